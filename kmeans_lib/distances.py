@@ -35,35 +35,27 @@ def in_order(X: np.ndarray) -> np.ndarray:
     return np.asfortranarray(X, dtype=float)
 
 
-def measurer(centres: np.ndarray) -> Callable[[Any], np.ndarray]:
+def measurer(centres: np.ndarray, sparse: bool = False) -> Callable[[Any], np.ndarray]:
     """A function from points (n, d) to their squared distances (n, k), good to ten digits.
 
     It forms ``|x|² - 2 x·c + |c|²``, and measures again wherever that loses too many.
     """
     k, d = centres.shape
-    prepared: dict[bool, tuple] = {}
-
-    def prepare(sparse: bool) -> tuple:
-        if sparse:
-            columns = np.ascontiguousarray(centres.T)
-            return prepared.setdefault(sparse, (squared_lengths(centres), columns))
-        # Dense points are measured from amid the centres, which keeps the squares small.
+    if sparse:
+        centre_sizes, pulls = squared_lengths(centres), np.multiply(centres.T, -2, order="C")
+    else:  # measured from amid the centres, which keeps the squares small
         pivot = np.sort(centres[:: k // 5 + 1], axis=0)[min(k, 4) // 2]
         shifted = centres - pivot
-        pulls = np.column_stack([-2 * shifted, np.ones(k), squared_lengths(shifted)])
-        return prepared.setdefault(sparse, (pivot, pulls.T))
+        pulls = np.column_stack([-2 * shifted, np.ones(k), squared_lengths(shifted)]).T
 
     def measure(X: Any) -> np.ndarray:
-        n, sparse = X.shape[0], is_sparse(X)
-        if n * k * d <= TINY and not sparse:
-            return core.squared_distances(in_order(X), in_order(centres))
         if sparse:
-            centre_sizes, by_feature = prepared.get(sparse) or prepare(sparse)
             sizes = squared_lengths(X)
-            table = centre_sizes - 2 * (X @ by_feature) + sizes[:, np.newaxis]
+            table = centre_sizes + X @ pulls + sizes[:, np.newaxis]
+        elif X.size * k <= TINY:
+            return core.squared_distances(in_order(X), in_order(centres))
         else:
-            pivot, pulls = prepared.get(sparse) or prepare(sparse)
-            left = np.empty((n, d + 2), order="F" if d < NARROW else "C")
+            left = np.empty((len(X), d + 2), order="F" if d < NARROW else "C")
             sizes = squared_lengths(np.subtract(X, pivot, out=left[:, :d]))
             left[:, d], left[:, -1] = sizes, 1
             table = left @ pulls
@@ -86,16 +78,10 @@ def pair_distances(X: Any, rows: Any, centres: np.ndarray, columns: Any) -> np.n
     return np.concatenate(in_batches(measure, len(rows), X.shape[1]))
 
 
-def from_tables(
-    summary: Callable[[np.ndarray, slice], Any], X: Any, centres: np.ndarray, rows: Any = None
-) -> list:
-    """``summary(table, part)`` for each batch of X, or of its ``rows``. No (n, k) table is made."""
-
-    def batch(part: slice) -> Any:
-        return summary(measure(X[part if rows is None else rows[part]]), part)
-
-    measure, n = measurer(centres), X.shape[0]
-    if n * centres.size <= TINY:
-        return [batch(slice(None))]
-    width = len(centres) + (X.nnz // n if is_sparse(X) else X.shape[1])
-    return in_batches(batch, n if rows is None else len(rows), width)
+def from_tables(summary: Callable[[np.ndarray, slice], Any], X: Any, centres: np.ndarray) -> list:
+    """``summary(table, rows)`` for each batch of X. No whole (n, k) table is made."""
+    n, sparse = X.shape[0], is_sparse(X)
+    if n * centres.size <= TINY and not sparse:
+        return [summary(core.squared_distances(in_order(X), in_order(centres)), slice(None))]
+    measure, width = measurer(centres, sparse), X.nnz // n if sparse else X.shape[1]
+    return in_batches(lambda rows: summary(measure(X[rows]), rows), n, len(centres) + width)

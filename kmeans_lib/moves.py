@@ -6,7 +6,6 @@ from kmeans_lib.core import Assignment, Update, lloyd, move_to_means
 from kmeans_lib.distances import from_tables, measurer, squared_lengths
 from kmeans_lib.memory import MemoryStep
 from kmeans_lib.seeding import ROUNDING, add_centres
-from kmeans_lib.steps.sized import SizedStep
 
 # Iterations in which added centres settle: enough to show which are needed least.
 SETTLING = 2
@@ -23,7 +22,7 @@ def swap_centres(
     by chance, that of Fränti's random swap.
     """
     # Bounds on sizes do not hold for the extra centres, and settling would undo their work.
-    settling = 0 if isinstance(step, SizedStep) else SETTLING
+    settling = SETTLING if step.unbound else 0
     *_, grown = lloyd(step, add_centres(step, centres, count, tries, rng), settling)
     return merge_cheapest(grown.centres, grown.assignment.counts, count)
 
@@ -67,11 +66,11 @@ def move_points(
     The ``centres`` must be where the ``update``, to means or to directions, leaves them.
     """
     now = step(centres)
-    if not now.counts.all():
+    if not (step.unbound and now.counts.all()):
         return None
     # A direction resists being moved as a mean would whose size was the length of its sum.
     lengths = 1.0 if update is move_to_means else np.sqrt(squared_lengths(now.means))
-    rows, targets, added = gainful_moves(step, now, now.counts * lengths + TRACE_OF_WEIGHT)
+    rows, targets, added = gainful_moves(now, now.counts * lengths + TRACE_OF_WEIGHT)
     # Each move gains on its own, but together they may not. Try all, then the better half...
     count = len(rows)
     while count:
@@ -84,7 +83,7 @@ def move_points(
     return None
 
 
-def gainful_moves(step: MemoryStep, now: Assignment, sizes: np.ndarray) -> tuple[np.ndarray, ...]:
+def gainful_moves(now: Assignment, sizes: np.ndarray) -> tuple[np.ndarray, ...]:
     """The rows that would gain by changing cluster, best first; where to; and the error that
     each adds until the centres follow.
 
@@ -94,18 +93,17 @@ def gainful_moves(step: MemoryStep, now: Assignment, sizes: np.ndarray) -> tuple
     weights = np.broadcast_to(1.0 if now.weights is None else now.weights, len(now.labels))
     left = 1 - weights / sizes.take(now.labels)
     saved = now.errors / np.where(left > ROUNDING, left, np.inf)
-    suspects = step.rivalled(now.centres, saved, 1 / (1 + weights.max() / sizes))
 
-    def weigh_up(table: np.ndarray, part: slice) -> tuple[np.ndarray, ...]:
-        rows, each = suspects[part], np.arange(len(table))
+    def weigh_up(table: np.ndarray, rows: slice) -> tuple[np.ndarray, ...]:
+        each = np.arange(len(table))
         costs, own = table / (1 + weights[rows, np.newaxis] / sizes), now.labels[rows]
         costs[each, own] = np.inf
         targets = costs.argmin(axis=1)
         gains = weights[rows] * (saved[rows] * (1 - ROUNDING) - costs[each, targets])
         return gains, targets, weights[rows] * (table[each, targets] - table[each, own])
 
-    found = from_tables(weigh_up, step.X, now.centres, suspects)
+    found = from_tables(weigh_up, now.X, now.centres)
     gains, targets, added = map(np.concatenate, zip(*found, strict=True))
     best = np.flatnonzero(gains > 0)
     best = best[np.argsort(-gains[best], kind="stable")]
-    return suspects[best], targets[best], added[best]
+    return best, targets[best], added[best]

@@ -56,6 +56,7 @@ def use_step(monkeypatch):
     def use(name):
         monkeypatch.setattr("kmeans_lib.steps.picking.is_large", lambda X, k: name != "numpy")
         monkeypatch.setattr("kmeans_lib.steps.picking.WIDE", 1 if name == "bounds" else 10**9)
+        monkeypatch.setattr("kmeans_lib.steps.picking.MANY", 1)
         monkeypatch.setattr("kmeans_lib.compiled.cache.earned", lambda kind: True)
 
     return use

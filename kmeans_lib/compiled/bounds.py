@@ -22,11 +22,11 @@ from kmeans_lib.compiled.lanes import (
     root,
     store,
 )
-from kmeans_lib.compiled.measure import ROUND_DOWN, ROUND_UP, drifts
+from kmeans_lib.compiled.measure import PASS_SIZE, ROUND_DOWN, ROUND_UP, drifts
 from kmeans_lib.compiled.nearest import settle, two_lowest
-from kmeans_lib.compiled.rows import by_cluster, cluster_sizes
+from kmeans_lib.compiled.rows import by_cluster
 from kmeans_lib.compiled.scores import SHORTEST, aligned, score_error
-from kmeans_lib.compiled.step import PASS_SIZE, CompiledStep
+from kmeans_lib.compiled.step import THREAD_COST, CompiledStep
 from kmeans_lib.compiled.tiles import (
     LENGTH,
     SIZE,
@@ -130,30 +130,6 @@ def relabel_tiles(
                 flat_bounds[t, near[place]] = lowest(gap)
 
 
-@compiled
-def flag_rivalled(
-    rows: np.ndarray, tiles: np.ndarray, d: int, rounded: tuple, labels: np.ndarray,
-    limits: np.ndarray, factors: np.ndarray, flags: np.ndarray,
-) -> None:  # fmt: skip
-    """Flag the tiles' rows for :meth:`kmeans_lib.memory.MemoryStep.rivalled`."""
-    k, near = len(factors), np.zeros(len(factors) + TOGETHER, np.uint32)
-    scores, notes = aligned(len(near)), aligned(1)
-    for j in range(k):
-        near[j] = j
-    for t in range(len(tiles)):
-        score_tile(tiles[t], rounded, near, 0, k, coarse_error(d), scores)
-        size = load(tiles[t], tiles.shape[1] - SIZE) * repeat(1 - score_error(d))
-        used, least = min(LANES, len(rows) - t * LANES), repeat(np.inf)
-        for lane in range(used):
-            scores[labels[rows[t * LANES + lane]], lane] = np.inf
-        for j in range(k):
-            cost = (load(scores, j) + size) * repeat(factors[j])
-            least = if_less(least, cost, least, if_less(repeat(0), cost, cost, repeat(0)))
-        store(notes, 0, least)
-        for lane in range(used):
-            flags[rows[t * LANES + lane]] = notes[0, lane] < limits[rows[t * LANES + lane]]
-
-
 class BoundStep(CompiledStep):
     """Beyond ``X`` it keeps the tiles, and k bounds for each. One pass alone keeps neither."""
 
@@ -185,11 +161,12 @@ class BoundStep(CompiledStep):
             relabel_tiles(self.X, rows, tiles, centres, rounded, drift, bounds, labels)
 
         in_parts(part, -(-n // LANES), self._part_size(k))
-        return self._answer(centres, labels, first=last is None or len(last.centres) != k)
+        return self._checked(centres, labels)
 
     def _part_size(self, k: int) -> int:
         most = PASS_SIZE // self.X.shape[1] // (4 if self._tiles is None else 1)
-        return -(-self._share(k, most + 1) // LANES)
+        alone = self.X.size * (k + LANES) < THREAD_COST
+        return -(-(len(self.X) if alone else self._share(k, most + 1)) // LANES)
 
     def _tiled(self, some: slice) -> tuple[np.ndarray, np.ndarray]:
         """The rows of some tiles, and those tiles."""
@@ -215,20 +192,9 @@ class BoundStep(CompiledStep):
         first, second = last.labels[pairs.reshape(-1, 2)[:: n // PAIRS + 1]].T
         if self._tiles is not None and np.sum(first != second) <= (k / n + MIXED) * len(first):
             return False
-        order = np.arange(n, dtype=np.uint32)
-        self._order = by_cluster(order, last.labels, cluster_sizes(order, last.labels, k))[0]
+        self._order = by_cluster(np.arange(n, dtype=np.uint32), last.labels, k)[0]
         self._keep_tiles(self._tiles)
         return True
-
-    def rivalled(self, centres: np.ndarray, limits: np.ndarray, factors: np.ndarray) -> np.ndarray:
-        now, flags = self(centres), np.empty(len(self.X), bool)
-        given = self.X.shape[1], round_centres(now.centres, self._pivot), now.labels
-
-        def part(some: slice) -> None:
-            flag_rivalled(*self._tiled(some), *given, limits, factors, flags)
-
-        in_parts(part, -(-len(flags) // LANES), self._part_size(len(centres)))
-        return np.flatnonzero(flags)
 
     def offer(self, candidates: np.ndarray, cover: Cover) -> Offer:
         if self._tiles is None:

@@ -10,10 +10,17 @@ import numpy as np
 from kmeans_lib.batches import in_parts
 from kmeans_lib.compiled.cover import exposed_rows, make_offer
 from kmeans_lib.compiled.jit import compiled
-from kmeans_lib.compiled.measure import ROUND_DOWN, ROUND_UP, drifts, quick_squared_distance
+from kmeans_lib.compiled.measure import (
+    PASS_SIZE,
+    ROUND_DOWN,
+    ROUND_UP,
+    ROW_COST,
+    drifts,
+    quick_squared_distance,
+)
 from kmeans_lib.compiled.nearest import relabel
-from kmeans_lib.compiled.rows import by_cluster, cluster_sizes, rows_where
-from kmeans_lib.compiled.step import PASS_SIZE, ROW_COST, CompiledStep
+from kmeans_lib.compiled.rows import by_cluster, rows_where
+from kmeans_lib.compiled.step import THREAD_COST, CompiledStep
 from kmeans_lib.core import Assignment
 from kmeans_lib.distances import from_tables
 from kmeans_lib.memory import Cover, Offer
@@ -21,7 +28,6 @@ from kmeans_lib.memory import Cover, Offer
 # Costs, timed on the shapes in benchmarks/lloyd.py. In multiplications:
 SORT_COST = 320  # sorting one row into its cluster's group
 WEAR_COST = 40  # wearing down one margin
-THREAD_COST = 1e7  # the least work that repays waking a thread
 # In centres scored for one point:
 GROUP_COST = 6  # setting up a group, for each centre
 LOOK_COST = 20  # fetching and judging the point
@@ -83,7 +89,7 @@ def reassign(
     rows = doubtful_rows(before, margins, wear)
     grouped, ends = rows, np.full(1, len(rows), np.intp)
     if worth_grouping(X, rows, labels, centres):
-        grouped, ends = by_cluster(rows, labels, cluster_sizes(rows, labels, len(centres)))
+        grouped, ends = by_cluster(rows, labels, len(centres))
     relabel(X, grouped, ends, centres, labels, margins)
     moved = np.uintp(0)
     for i in rows:
@@ -101,7 +107,7 @@ class MarginStep(CompiledStep):
 
     def _assign(self, centres: np.ndarray, last: Assignment | None) -> Assignment:
         if last is not None and last.centres.shape == centres.shape:
-            return self._worn(last, centres, wear_of_move(drifts(last.centres, centres)))
+            return self._worn(last, centres)
         labels, self._doubtful = np.empty(len(self.X), np.int32), len(self.X)
 
         def part(rows: slice) -> None:
@@ -111,10 +117,10 @@ class MarginStep(CompiledStep):
             relabel(self.X[rows], every, ends, centres, labels[rows], self._margins[rows])
 
         in_parts(part, len(self.X), self._part_size(len(centres)))
-        return self._answer(centres, labels, first=True)
+        return self._checked(centres, labels)
 
-    def _worn(self, last: Assignment, centres: np.ndarray, wear: np.ndarray) -> Assignment:
-        labels = np.empty(len(self.X), np.int32)
+    def _worn(self, last: Assignment, centres: np.ndarray) -> Assignment:
+        labels, wear = np.empty(len(self.X), np.int32), wear_of_move(drifts(last.centres, centres))
 
         def part(rows: slice) -> int:
             given = last.labels[rows], labels[rows], self._margins[rows]
@@ -123,21 +129,14 @@ class MarginStep(CompiledStep):
 
         moved: dict[int, np.ndarray] = {}
         self._doubtful = sum(in_parts(part, len(self.X), self._part_size(len(centres))))
-        self._sums.expect(last.labels, labels, moved)
-        return self._answer(centres, labels, first=False)
+        self._tally.expect(last.labels, labels, moved)
+        return self._answer(centres, labels)
 
     def _part_size(self, k: int) -> int:
         n, d = self.X.shape
         if WEAR_COST * n + self._doubtful * (k + LOOK_COST) * (d + ROW_COST) < THREAD_COST:
             return n
         return self._share(k, max(CACHED_ROWS, ROWS_A_GROUP * k))
-
-    def rivalled(self, centres: np.ndarray, limits: np.ndarray, factors: np.ndarray) -> np.ndarray:
-        now = self(centres)
-        self._worn(now, now.centres, np.full(len(centres), np.inf, np.float32))
-        runner_up = np.sqrt(now.errors)
-        runner_up += np.maximum(self._margins, 0)
-        return np.flatnonzero(np.square(runner_up, out=runner_up) * factors.min() < limits)
 
     def offer(self, candidates: np.ndarray, cover: Cover) -> Offer:
         # A point less than halfway from its centre to every candidate stays where it is.

@@ -1,11 +1,17 @@
 """Distances that are reported or relied on, and so are worked out in float64."""
 
+from typing import Any
+
 import numpy as np
 
 from kmeans_lib.compiled.jit import compiled, reordered
 
 # Factors that outweigh a few float32 roundings, and the least that float32 holds in full.
 ROUND_UP, ROUND_DOWN, SMALLEST = 1.000001, 0.9999998, 1e-37
+# Values in one thread's share of a pass that measures a single distance for each point.
+PASS_SIZE = 2**20
+# Handling a row takes about as long as reading this many more features.
+ROW_COST = 8
 
 
 @reordered
@@ -18,12 +24,10 @@ def quick_squared_distance(X: np.ndarray, i: int, centres: np.ndarray, j: int) -
 
 
 @compiled
-def own_distances(X: np.ndarray, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """Each point's squared distance to its own centre."""
-    errors = np.empty(len(X))
+def own_distances(X: np.ndarray, labels: np.ndarray, centres: np.ndarray, errors: Any) -> None:
+    """Fill ``errors`` with each point's squared distance to its own centre."""
     for i in range(len(X)):
         errors[i] = quick_squared_distance(X, i, centres, np.uintp(labels[i]))
-    return errors
 
 
 @reordered

@@ -22,22 +22,15 @@ def rows_where(flags: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def cluster_sizes(rows: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
-    """``np.bincount(labels[rows])``, which Numba would take longer to compile."""
-    sizes = np.zeros(k, np.intp)
-    for i in rows:
-        sizes[np.uint32(labels[i])] += 1
-    return sizes
-
-
-@compiled
-def by_cluster(rows: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> tuple:
+def by_cluster(rows: np.ndarray, labels: np.ndarray, k: int) -> tuple:
     """Counting sort: the rows grouped by ``labels[rows]``, and where each group ends."""
-    ends, grouped = np.zeros(len(sizes), np.intp), np.empty(len(rows), np.uint32)
-    for j in range(1, len(sizes)):
-        ends[j] = ends[j - 1] + sizes[j - 1]
-    for t in range(len(rows)):
-        label = np.uint32(labels[rows[t]])
-        grouped[np.uintp(ends[label])] = rows[t]
+    ends, grouped = np.zeros(k + 1, np.intp), np.empty(len(rows), np.uint32)
+    for i in rows:
+        ends[np.uint32(labels[i] + 1)] += 1
+    for j in range(k):
+        ends[j + 1] += ends[j]
+    for i in rows:
+        label = np.uint32(labels[i])
+        grouped[np.uintp(ends[label])] = i
         ends[label] += 1
-    return grouped, ends
+    return grouped, ends[:k]

@@ -1,11 +1,21 @@
-"""Kernels for sparse rows, which come as SciPy's (values, features, starts)."""
+"""The compiled step for sparse rows. Its kernels take SciPy's (values, features, starts)."""
+
+from typing import Any
 
 import numpy as np
 
+from kmeans_lib.batches import in_parts
+from kmeans_lib.checks import check_values
 from kmeans_lib.compiled.jit import compiled, inlined
 from kmeans_lib.compiled.lanes import LANES, load, repeat, store
 from kmeans_lib.compiled.scores import LONGEST, SHORTEST, aligned, score_error
-from kmeans_lib.compiled.sums import RunningSums, add_value
+from kmeans_lib.compiled.sums import RunningTally, add_value
+from kmeans_lib.core import Assignment
+from kmeans_lib.distances import LOST, from_tables, pair_distances, squared_lengths
+from kmeans_lib.memory import MemoryStep
+
+# Stored values, times blocks of centres, in one thread's share: a fifth of a millisecond's worth.
+SHARE = 2**17
 
 
 @compiled
@@ -72,30 +82,59 @@ def own_scores(X: tuple, centres: np.ndarray, sizes: np.ndarray, labels: np.ndar
 
 @compiled
 def move_sparse_rows(
-    X: tuple, weights: np.ndarray, labels: np.ndarray, before: np.ndarray, rows: np.ndarray,
+    X: tuple, weights: np.ndarray, labels: np.ndarray, rows: np.ndarray, sign: float,
     sums: np.ndarray, lost: np.ndarray,
 ) -> None:  # fmt: skip
     """:func:`kmeans_lib.compiled.sums.move_rows`, for sparse rows."""
     values, features, starts = X
     for i in rows:
-        j, weight = labels[i], weights[i] if len(weights) else 1.0
-        for _ in range(2 if len(before) else 1):
-            for entry in range(starts[i], starts[i + 1]):
-                add_value(weight * values[entry], j, np.uintp(features[entry]), sums, lost)
-            add_value(weight, j, sums.shape[1] - 1, sums, lost)
-            j, weight = before[i] if len(before) else j, -weight
+        j, weight = labels[i], sign * weights[i] if len(weights) else sign
+        for entry in range(starts[i], starts[i + 1]):
+            add_value(weight * values[entry], j, np.uintp(features[entry]), sums, lost)
+        add_value(weight, j, sums.shape[1] - 1, sums, lost)
 
 
-def empty_blocks(k: int, d: int) -> np.ndarray:
-    """Room for k centres of d features, sixteen to a block."""
-    return aligned(-(-k // LANES) * d).reshape(-1, d, LANES)
+class RunningSparseTally(RunningTally):
+    """The running tally of sparse rows."""
+
+    def errors(self, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        X, sizes = (self.X.data, self.X.indices, self.X.indptr), squared_lengths(self.X)
+        errors = sizes + own_scores(X, centres, squared_lengths(centres), labels)
+        lost = np.flatnonzero(errors < LOST * sizes)
+        errors[lost] = pair_distances(self.X, lost, centres, labels[lost])
+        return errors
+
+    def _move(self, start: int, rows: np.ndarray, labels: np.ndarray, sign: float) -> None:
+        X = self.X.data, self.X.indices, self.X.indptr
+        move_sparse_rows(X, self.weights, labels, rows, sign, *self._tables)
 
 
-class SparseSums(RunningSums):
-    """Running sums of sparse rows."""
+class CompiledSparseStep(MemoryStep):
+    """Scores sixteen centres at once."""
 
-    def _move(self, start: int, rows: np.ndarray, labels: np.ndarray, before: np.ndarray) -> None:
-        X = self.X.data, self.X.indices, self.X.indptr[start:]
-        move_sparse_rows(
-            X, self.weights[start:], labels[start:], before[start:], rows, *self._tables
+    tally_kind = RunningSparseTally
+
+    def __init__(self, X: Any, weights: np.ndarray | None = None) -> None:
+        check_values(X)
+        super().__init__(X, weights)
+        self._lengths, self._blocks = np.sqrt(squared_lengths(X)), np.empty(0, np.float32)
+
+    def _assign(self, centres: np.ndarray, last: Assignment | None) -> Assignment:
+        (n, d), count, sizes = self.X.shape, -(-len(centres) // LANES), squared_lengths(centres)
+        labels, scores = np.empty(n, np.int32), np.empty(n)
+        if len(self._blocks) != count:
+            self._blocks = aligned(count * d).reshape(count, d, LANES)
+
+        def part(rows: slice) -> None:
+            X = self.X.data, self.X.indices, self.X.indptr[rows.start :]
+            given = self._lengths[rows], centres, sizes, self._blocks
+            lowest_scores(X, *given, labels[rows], scores[rows])
+
+        in_parts(
+            lambda j: fill_block(centres[j], self._blocks[j.start // LANES]), len(sizes), LANES
         )
+        in_parts(part, n, SHARE * n // (self.X.nnz * count + 1) + 1)
+        if len(lost := np.flatnonzero(scores < (LOST - 1) * self._lengths**2)):
+            found = from_tables(lambda table, rows: table.argmin(axis=1), self.X[lost], centres)
+            labels[lost] = np.concatenate(found)
+        return self._answer(centres, labels)

@@ -1,18 +1,14 @@
 """Cluster sums that stay exact while points come and go."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from kmeans_lib.batches import in_parts, thread_count
+from kmeans_lib.batches import in_parts
 from kmeans_lib.compiled.jit import compiled, inlined
+from kmeans_lib.compiled.measure import PASS_SIZE, ROW_COST, own_distances
 from kmeans_lib.compiled.rows import rows_where
-from kmeans_lib.core import LAST_DIGIT
-
-# Labels are compared this many at a time, to stay in the processor's cache.
-STRETCH = 2**17
-# Threads share the clusters if rows are this wide, and there are this many values to add.
-SHARED_WIDTH, SHARED_VALUES = 32, 50_000
 
 
 @inlined
@@ -22,15 +18,6 @@ def add_value(value: float, j: int, f: int, sums: np.ndarray, lost: np.ndarray) 
     sums[j, f] = total = old + value
     kept = total - old
     lost[j, f] += (old - (total - kept)) + (value - kept)
-
-
-@inlined
-def add_point(
-    X: np.ndarray, i: int, weight: float, j: int, sums: np.ndarray, lost: np.ndarray
-) -> None:
-    for f in range(X.shape[1]):
-        add_value(weight * X[i, f], j, f, sums, lost)
-    add_value(weight, j, X.shape[1], sums, lost)
 
 
 @compiled
@@ -44,77 +31,64 @@ def changed_rows(labels: np.ndarray, before: np.ndarray) -> np.ndarray:
 
 @compiled
 def move_rows(
-    X: np.ndarray, weights: np.ndarray, labels: np.ndarray, before: np.ndarray, rows: np.ndarray,
-    low: int, high: int, sums: np.ndarray, lost: np.ndarray,
+    X: np.ndarray, weights: np.ndarray, labels: np.ndarray, rows: np.ndarray, sign: float,
+    sums: np.ndarray, lost: np.ndarray,
 ) -> None:  # fmt: skip
-    """Take ``rows`` from their clusters ``before``, if any, and add them to their present ones.
-
-    Only clusters in ``range(low, high)`` are touched.
-    """
+    """Add the ``rows`` to their clusters, or with a ``sign`` of -1 take them away."""
     for i in rows:
-        weight = weights[i] if len(weights) else 1.0
-        if low <= labels[i] < high:
-            add_point(X, i, weight, np.uint32(labels[i]), sums, lost)
-        if len(before) and low <= before[i] < high:
-            add_point(X, i, -weight, np.uint32(before[i]), sums, lost)
+        j, weight = np.uint32(labels[i]), sign * weights[i] if len(weights) else sign
+        for f in range(X.shape[1]):
+            add_value(weight * X[i, f], j, f, sums, lost)
+        add_value(weight, j, X.shape[1], sums, lost)
 
 
-@compiled
-def read_means(sums: np.ndarray, lost: np.ndarray, centres: np.ndarray, means: np.ndarray) -> None:
-    """:func:`kmeans_lib.core.update`, in one pass."""
-    d = centres.shape[1]
-    for j in range(len(centres)):
-        count = sums[j, d] + lost[j, d]
-        for f in range(d):
-            mean, centre = (sums[j, f] + lost[j, f]) / count, centres[j, f]
-            moved = count > 0 and abs(mean - centre) > LAST_DIGIT * abs(centre)
-            means[j, f] = mean if moved else centre
-
-
-class RunningSums:
-    """Each cluster's sums, with its count in a last column, kept from one labelling to the next."""
+class RunningTally:
+    """A :class:`kmeans_lib.tally.Tally` that keeps its sums, and moves only changed rows."""
 
     def __init__(self, X: Any, weights: np.ndarray | None) -> None:
         self.X, self.weights = X, np.empty(0) if weights is None else weights
         self._lightest = 1.0 if weights is None else weights.min()
         self._labels: np.ndarray | None = None
-        self._tables: tuple[np.ndarray, ...] = ()
+        self._tables = np.empty((2, 0, 0))  # the sums, with counts last; and what rounding lost
         self._expected: tuple = None, None, {}
+
+    def counts(self, labels: np.ndarray, k: int) -> np.ndarray:
+        return np.add(*self._updated(labels, k)[:, :, -1])
+
+    def sums(self, labels: np.ndarray, k: int) -> np.ndarray:
+        return np.add(*self._updated(labels, k)[:, :, :-1])
+
+    def errors(self, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        errors, size = np.empty(len(labels)), PASS_SIZE // (self.X.shape[1] + ROW_COST) + 1
+        in_parts(
+            lambda r: own_distances(self.X[r], labels[r], centres, errors[r]), len(labels), size
+        )
+        return errors
 
     def expect(self, before: np.ndarray, labels: np.ndarray, moved: dict[int, np.ndarray]) -> None:
         """Note which rows, counted from each part's start, differ between two labellings."""
         self._expected = before, labels, moved
 
-    def of(self, labels: np.ndarray, k: int) -> tuple[np.ndarray, ...]:
-        """The sums (k, d + 1) for these labels, and what rounding lost. Read them at once."""
+    def _updated(self, labels: np.ndarray, k: int) -> np.ndarray:
+        if labels is self._labels:
+            return self._tables
         before, self._labels = self._labels, None
-        if before is None or len(self._tables[0]) != k:
-            before = labels[:0]
-            self._tables = tuple(np.zeros((2, k, self.X.shape[1] + 1)))
-        if before is self._expected[0] and labels is self._expected[1]:
-            for start, rows in sorted(self._expected[2].items()):
-                self._move(start, rows, labels, before)
-        elif before is not labels:
-            for start in range(0, len(labels), STRETCH):
-                new, old = labels[start : start + STRETCH], before[start : start + STRETCH]
-                rows = changed_rows(new, old) if len(old) else np.arange(len(new), dtype=np.uint32)
-                self._move(start, rows, labels, before)
-        if before is not labels:
-            self._clear_emptied()
+        if before is None or self._tables.shape[1] != k:
+            self._tables = np.zeros((2, k, self.X.shape[1] + 1))
+            self._move(0, np.arange(len(labels), dtype=np.uint32), labels, 1.0)
+        else:
+            for start, rows in self._changes(before, labels):
+                self._move(start, rows, labels, 1.0)
+                self._move(start, rows, before, -1.0)
+            # Values of very different sizes can leave a trace, which would pass for a point.
+            self._tables[:, np.add(*self._tables[:, :, -1]) < self._lightest / 2] = 0
         self._labels, self._expected = labels, (None, None, {})
         return self._tables
 
-    def _clear_emptied(self) -> None:
-        """Values of very different sizes can leave a trace, which would pass for a point."""
-        sums, lost = self._tables
-        counts = sums[:, -1] + lost[:, -1]
-        if counts.min() < self._lightest / 2:
-            sums[counts < self._lightest / 2] = lost[counts < self._lightest / 2] = 0
+    def _changes(self, before: np.ndarray, labels: np.ndarray) -> Iterable[tuple[int, np.ndarray]]:
+        if before is self._expected[0] and labels is self._expected[1]:
+            return sorted(self._expected[2].items())
+        return [(0, changed_rows(labels, before))]
 
-    def _move(self, start: int, rows: np.ndarray, labels: np.ndarray, before: np.ndarray) -> None:
-        X, k = self.X[start:], len(self._tables[0])
-        points = X, self.weights[start:], labels[start:], before[start:], rows
-        # A cluster belongs to one thread, so its points are always added in the same order.
-        shared = X.shape[1] >= SHARED_WIDTH and len(rows) * X.shape[1] > SHARED_VALUES
-        size = -(-k // thread_count()) if shared else k
-        in_parts(lambda own: move_rows(*points, own.start, own.stop, *self._tables), k, size)
+    def _move(self, start: int, rows: np.ndarray, labels: np.ndarray, sign: float) -> None:
+        move_rows(self.X[start:], self.weights[start:], labels[start:], rows, sign, *self._tables)

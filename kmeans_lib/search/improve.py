@@ -88,22 +88,26 @@ def swap(
 ) -> Fit:  # fmt: skip
     """Swap centres until ``patience`` swaps in a row fail, or a ``budget`` of iterations is spent.
 
-    Trials stop early. If ``thorough``, those that may win are finished and polished.
+    Trials stop early. If ``thorough``, those that may win are finished and polished,
+    unless they end at a minimum that has been met before.
     """
     n, k = step.X.shape[0], len(best.centres)
     most = min(n - k, max(min(FEW, k if thorough else k // 3), int(SHARE * k), 1))
     least, failures = 1 if thorough else most // 2 + 1, 0
+    met = [best.inertia]
     while failures < patience and budget > SWAP_COST and best.inertia > 0 and most > 0:
         count = int(search.rng.integers(least, most + 1))
         start = swap_centres(step, best.centres, count, greedy_tries(k), search.rng)
         fit = search.descend(step, start, rough_tol(step, best))
         budget -= SWAP_COST + fit.iterations
-        excess = fit.inertia / best.inertia - 1
-        if thorough and abs(excess) > ROUNDING and excess < NEAR / n:
+        new = thorough and all(abs(fit.inertia - old) > ROUNDING * old for old in met)
+        if new and fit.inertia < best.inertia * (1 + NEAR / n):
+            met.append(fit.inertia)
             fit = polish(search, step, search.descend(step, fit.centres))
         failures = 0 if worthwhile(fit, best) else failures + 1
         if fit.inertia < best.inertia * (1 - ROUNDING):
             best = fit
+            met.append(fit.inertia)
     return best
 
 

@@ -12,8 +12,7 @@ from kmeans_lib.checks import is_sparse
 from kmeans_lib.compiled import cache as compiled_cache
 from kmeans_lib.core import Assignment
 from kmeans_lib.memory import Cover, MemoryStep, Offer
-from kmeans_lib.steps.plain import NumpyStep
-from kmeans_lib.steps.sparse import SparseStep
+from kmeans_lib.steps.plain import NumpyStep, SparseStep
 
 # From this much work in a pass, a whole fit repays loading Numba: see `work`.
 LARGE = 400_000
@@ -21,8 +20,8 @@ LARGE = 400_000
 MIDDLING = 30_000
 # From this much, a single plain pass would take a second or more.
 HUGE = 2 * 10**10
-# From this many features, bounds on tiles beat margins on points (benchmarks/lloyd.py).
-WIDE = 48
+# From this many features and clusters, bounds on tiles beat margins (benchmarks/lloyd.py).
+WIDE, MANY = 48, 12
 # Bounds take n k / 4 bytes. They may take this many, or twice as many as the points do.
 BOUND_BYTES = 2**28
 # The kernels number rows in 32 bits, and their error bounds assume fewer features than this.
@@ -54,8 +53,8 @@ def compiled_class(X: Any, k: int) -> str:
     """The name of the compiled step that suits the data."""
     n, d = X.shape
     if is_sparse(X):
-        return "steps.compiled_sparse.CompiledSparseStep"
-    if d >= WIDE and n * k / 4 <= max(BOUND_BYTES, 2 * X.nbytes):
+        return "compiled.sparse.CompiledSparseStep"
+    if d >= WIDE and k >= MANY and n * k / 4 <= max(BOUND_BYTES, 2 * X.nbytes):
         return "compiled.bounds.BoundStep"
     return "compiled.margins.MarginStep"
 
@@ -109,9 +108,6 @@ class SwitchingStep(MemoryStep):
 
     def _assign(self, centres: np.ndarray, last: Assignment | None) -> Assignment:
         return self._timed("__call__", centres)
-
-    def rivalled(self, centres: np.ndarray, limits: np.ndarray, factors: np.ndarray) -> np.ndarray:
-        return self._timed("rivalled", centres, limits, factors)
 
     def distances(self, centres: np.ndarray) -> np.ndarray:
         return self._timed("distances", centres)

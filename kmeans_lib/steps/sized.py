@@ -45,6 +45,8 @@ def check_sizes(n: int, k: int, least: int, most: int) -> None:
 class SizedStep(MemoryStep):
     """Bounds the sizes of k clusters. With any other number of centres it is the ``free`` step."""
 
+    unbound = False
+
     def __init__(self, free: MemoryStep, k: int, least: int | None, most: int | None) -> None:
         super().__init__(free.X)
         n = free.X.shape[0]
@@ -60,10 +62,6 @@ class SizedStep(MemoryStep):
 
     def offer(self, candidates: np.ndarray, cover: Cover) -> Offer:
         return self.free.offer(candidates, cover)
-
-    def rivalled(self, centres: np.ndarray, limits: np.ndarray, factors: np.ndarray) -> np.ndarray:
-        """None, since a single move would break the bounds."""
-        return np.empty(0, np.intp)
 
     def _assign(self, centres: np.ndarray, last: Assignment | None) -> Assignment:
         nearest = self.free(centres)

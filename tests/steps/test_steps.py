@@ -10,9 +10,9 @@ from scipy.spatial.distance import cdist
 from kmeans_lib import core
 from kmeans_lib.compiled.bounds import BoundStep
 from kmeans_lib.compiled.margins import MarginStep
+from kmeans_lib.compiled.sparse import CompiledSparseStep
 from kmeans_lib.steps import NumpyStep
-from kmeans_lib.steps.compiled_sparse import CompiledSparseStep
-from kmeans_lib.steps.sparse import SparseStep
+from kmeans_lib.steps.plain import SparseStep
 from tests.problems import problems
 
 DTYPES = st.sampled_from(["float32", "float64"])
@@ -68,17 +68,6 @@ def test_there_is_no_order_of_calls(kind, problem, seed):
         assert np.array_equal(found.labels, expected.labels)
         np.testing.assert_allclose(found.means, expected.means, atol=1e-9)
         assert found.inertia == pytest.approx(expected.inertia)
-
-
-@pytest.mark.parametrize("kind", [MarginStep, BoundStep])
-@given(problems(), DTYPES)
-def test_no_rivalled_point_is_missed(kind, problem, dtype):
-    X, centres = problem[0].astype(dtype), problem[1]
-    table, factors = cdist(X, centres, "sqeuclidean"), np.linspace(0.8, 1, len(centres))
-    limits = 1.1 * table.min(axis=1)
-    table[range(len(X)), table.argmin(axis=1)] = np.inf
-    expected = np.flatnonzero((table * factors).min(axis=1) < limits)
-    assert set(expected) <= set(kind(X).rivalled(centres, limits, factors))
 
 
 @given(problems(), DTYPES, st.sampled_from([NumpyStep, MarginStep, SparseStep]))
