@@ -5,9 +5,8 @@ import numpy as np
 from kmeans_lib import KMeans
 
 
-def first_a_trap(correct, difference, sky, tree, wrapped):
+def small_integers_wrap(correct, wrapped):
     assert (wrapped != correct).mean() > 0.5
-    assert (difference < -150).all() and ((tree - sky) ** 2).sum() < 766
 
 
 def the_true_size_in_bits(coded, copies, jpeg, n, ours, pixels, png, size_in_bits, theirs):

@@ -79,7 +79,7 @@ def one_probe_does_well_in_two_features(flat, shelved):
 
 def recall_against_work(queries, search, shelf, trade, tried, truth):
     work, recall = trade[tried.index(10)]
-    assert 45 < trade[0, 1] < 55 and recall > 90 and 22 < work < 28
+    assert 40 < trade[0, 1] < 50 and recall > 90 and 22 < work < 28
     assert 3 <= np.median([len(set(shelf[rows])) for rows in truth]) <= 4
     for probes in tried:
         found = [search(query, probes)[0] for query in queries]

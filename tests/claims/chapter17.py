@@ -62,15 +62,15 @@ def sigma_turns_a_mixture_into_k_means(X, centres, labels, soft_k_means):
     assert np.allclose(narrow, centres, atol=1e-6) and (hard.argmax(axis=1) == labels).all()
 
 
-def em_agrees_with_scikit_learn(X, misplaced, rounds):
-    shares, means, covariances = map(np.array, zip(*rounds[0][1], strict=True))
+def em_agrees_with_scikit_learn(X, misplaced, run):
+    shares, means, covariances = map(np.array, zip(*run[0][1], strict=True))
     start = {"weights_init": shares, "means_init": means}
     theirs = GaussianMixture(3, precisions_init=np.linalg.inv(covariances), tol=1e-12, **start)
     theirs.set_params(max_iter=1000).fit(X)
-    likelihood, _, r = rounds[-1]
+    likelihood, _, r = run[-1]
     assert abs(theirs.score(X) * len(X) - likelihood) < 0.01
     assert np.allclose(theirs.predict_proba(X), r, atol=0.02)
-    assert (np.diff([entry[0] for entry in rounds]) > 0).all()
+    assert (np.diff([entry[0] for entry in run]) > 0).all()
     assert 11 <= misplaced(r.argmax(axis=1)) <= 14
 
 
