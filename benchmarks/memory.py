@@ -1,14 +1,21 @@
 """How far a fit raises its process's peak memory, at a usual size and at ten times that."""
 
-import subprocess
-import sys
-import tempfile
+import ctypes
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
-import numpy as np
+import faiss
+from sklearn.cluster import KMeans as SklearnKMeans
 
 from benchmarks.shapes import Shape
 from benchmarks.timing import header, row
+from kmeans_lib import KMeans
+from kmeans_lib.compiled import cache
 
 SHAPES = [
     Shape("blobs", 500_000, 4, 20),
@@ -16,41 +23,46 @@ SHAPES = [
     Shape("blobs", 30_000, 256, 50, "float32"),
     Shape("blobs", 300_000, 256, 50, "float32"),
 ]
-FITS = {
-    "ours": "kmeans_lib.KMeans(k, max_iter=10).fit(X)",
-    "refine=False": "kmeans_lib.KMeans(k, max_iter=10, refine=False).fit(X)",
-    "Lloyd": "sklearn.cluster.KMeans(k, max_iter=10).fit(X)",
-    "Elkan": "sklearn.cluster.KMeans(k, max_iter=10, algorithm='elkan').fit(X)",
-    "faiss": "faiss.Kmeans(X.shape[1], k, niter=10, max_points_per_centroid=len(X)).train(X)",
-    "bkmeans": "bkmeans.BKMeans(n_clusters=k, max_iter=10).fit(X)",
+FITS: dict[str, Callable[[Any, int], Any]] = {
+    "ours": lambda X, k: KMeans(k, max_iter=10).fit(X),
+    "refine=False": lambda X, k: KMeans(k, max_iter=10, refine=False).fit(X),
+    "Lloyd": lambda X, k: SklearnKMeans(k, max_iter=10).fit(X),
+    "faiss": lambda X, k: faiss.Kmeans(
+        X.shape[1], k, niter=10, max_points_per_centroid=len(X)
+    ).train(X),
 }
-# Each fit gets a process of its own. A small fit first loads the code; then the peak is reset.
-SCRIPT = """
-import re, sys, bkmeans, faiss, kmeans_lib, numpy, sklearn.cluster
-def peak(): return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
-def fit(X, k=int(sys.argv[2])): {}
-X = numpy.load(sys.argv[1])
-import kmeans_lib.compiled.cache as cache; cache.EARNED = 0
-fit(X[:10_000])
-with open("/proc/self/clear_refs", "w") as reset: reset.write("5")
-before = peak()
-fit(X)
-print((peak() - before) * 1024)
-"""
+
+
+def _peak() -> int:
+    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def cost(job: Callable[[], Any], warm_up: Callable[[], Any]) -> tuple[float, float]:
+    """The job's seconds, and the megabytes by which it raises the peak of a process of its own.
+
+    ``warm_up`` first loads the code there. It needs Linux.
+    """
+
+    def measure() -> None:
+        cache.EARNED = 0
+        warm_up()
+        ctypes.CDLL(None).malloc_trim(0)  # or the job would reuse, unseen, what that has freed
+        Path("/proc/self/clear_refs").write_text("5")
+        before, start = _peak(), time.perf_counter()
+        job()
+        sender.send((time.perf_counter() - start, (_peak() - before) / 1e6))
+
+    receiver, sender = get_context("fork").Pipe(duplex=False)
+    process = get_context("fork").Process(target=measure)
+    process.start()
+    sender.close()
+    process.join()
+    return receiver.recv()
 
 
 def main() -> None:
-    if sys.platform != "linux":
-        print("Peak memory is measured on Linux only.")
-        return
     header("Data", "Input (MB)", *FITS)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "points.npy")
-        for shape in SHAPES:
-            np.save(path, shape.make())
-            commands = (
-                [sys.executable, "-W", "ignore", "-c", SCRIPT.format(fit), str(path), str(shape.k)]
-                for fit in FITS.values()
-            )
-            sizes = [path.stat().st_size, *(int(subprocess.check_output(c)) for c in commands)]
-            row(shape, *(round(size / 1e6) for size in sizes))
+    for shape in SHAPES:
+        X, k = shape.make(), shape.k
+        costs = [cost(partial(fit, X, k), partial(fit, X[:10_000], k)) for fit in FITS.values()]
+        row(shape, round(X.nbytes / 1e6), *(round(megabytes) for _, megabytes in costs))

@@ -4,6 +4,7 @@ import time
 
 from playwright.sync_api import Locator, sync_playwright
 
+from benchmarks.timing import header, row
 from tools.browser import launch
 from tools.notebooks import SITE
 from tools.serve import serving
@@ -30,8 +31,7 @@ def main() -> None:
     if not (SITE / "python").exists():
         print("The live book is not built: run `make book`.")
         return
-    print("| Page | Live cells | First click (s) | Later clicks: median (s) | Slowest (s) |")
-    print("|---|---|---|---|---|")
+    header("Page", "Live cells", "First click (s)", "Later clicks: median (s)", "Slowest (s)")
     with serving(SITE) as home, sync_playwright() as playwright:
         browser = launch(playwright)
         for path in sorted(SITE.glob("book/*.html")):
@@ -42,8 +42,8 @@ def main() -> None:
                     cells = page.locator(".cell.live").all()
                     first = seconds_to_run(cells[0])
                     later = sorted(map(seconds_to_run, cells[1:] or cells))
-                figures = f"{first:.2f} | {later[len(later) // 2]:.2f} | {later[-1]:.2f}"
-                print(f"| {path.stem} | {len(cells)} | {figures} |", flush=True)
+                figures = first, later[len(later) // 2], later[-1]
+                row(path.stem, len(cells), *(f"{seconds:.2f}" for seconds in figures))
 
 
 if __name__ == "__main__":

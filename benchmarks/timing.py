@@ -12,10 +12,10 @@ class Timed(NamedTuple):
 
 
 def race(jobs: Mapping[str, Callable[[], Any]], budget: float = 2.0) -> dict[str, Timed]:
-    """Median time of each job. They take turns, each up to 7 times or ``budget`` seconds."""
+    """Median time of each job. They take turns, each up to 5 times or ``budget`` seconds."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
     results = {}
-    for _ in range(7):
+    for _ in range(5):
         for name, job in jobs.items():
             if sum(times[name]) < budget:
                 time.sleep(0.15)  # the last job's OpenMP and BLAS threads spin for a while
