@@ -9,6 +9,8 @@ from kmeans_lib.seeding import ROUNDING, add_centres
 
 # Iterations in which added centres settle: enough to show which are needed least.
 SETTLING = 2
+# Clusters that look for a new partner together: the product is little dearer than for one.
+AT_ONCE = 32
 # Given to every cluster, so that merging two empty ones is not 0 / 0.
 TRACE_OF_WEIGHT = 1e-150
 
@@ -37,7 +39,7 @@ def merge_cheapest(centres: np.ndarray, sizes: np.ndarray, count: int) -> np.nda
     merged, kept, free = centres.copy(), np.ones(k, bool), np.ones(k, bool)
     partners, cheapest = np.zeros(k, np.intp), np.zeros(k)
 
-    def find_partners(table: np.ndarray, part: slice) -> None:
+    def find_partners(table: np.ndarray, part: slice | np.ndarray) -> None:
         rows = np.arange(k)[part]
         costs = table / np.add.outer(1 / sizes[rows], 1 / sizes)
         costs[np.arange(len(rows)), rows] = costs[:, ~free] = np.inf
@@ -48,7 +50,9 @@ def merge_cheapest(centres: np.ndarray, sizes: np.ndarray, count: int) -> np.nda
     while count:
         a = int(cheapest.argmin())
         if not free[partners[a]]:
-            find_partners(measure(centres[a : a + 1]), slice(a, a + 1))
+            jilted = np.flatnonzero(free & ~free[partners])
+            next_up = jilted[np.argsort(cheapest[jilted], kind="stable")[:AT_ONCE]]
+            find_partners(measure(centres[next_up]), next_up)
             continue
         a, b = sorted([a, partners[a]])
         merged[a] += (centres[b] - centres[a]) * sizes[b] / (sizes[a] + sizes[b])
