@@ -41,7 +41,7 @@ def parser() -> argparse.ArgumentParser:
     add("--seconds", type=positive, default=5.0, help="for a call; a cell gets triple")
     add("--megabytes", type=positive, default=1024, help="memory for each student")
     add("--jobs", type=positive, help="students to grade at once")
-    add("--sandbox", choices=["require", "auto", "off"], help="only off grades without one")
+    add("--sandbox", choices=["require", "off"], help="off grades without one")
     return main
 
 
@@ -77,12 +77,16 @@ def grade(options: argparse.Namespace) -> None:
         flat=options.flat,
     )
     graded, notes = batch.grade(job)
-    for student, _, row in graded:
-        if row["status"] != "ok":
-            print(f"  {batch.label(student.name, student.id)!r}: {row['status']}")
+    for each in graded:
+        if each.concerns:
+            print(
+                f"  {batch.label(each.student.name, each.student.id)!r}: {'; '.join(each.concerns)}"
+            )
     for heading, listed in notes.items():
         if listed:
             print(f"{heading}: {', '.join(map(repr, listed))}")
+    if waiting := sum(each.waiting for each in graded):
+        print(f"Waiting for your marks, and so with no mark to upload yet: {waiting}.")
     print(
         f"Graded {len(graded)}. Start with {job.out / 'class.html'}; the marks are in grades.csv."
     )

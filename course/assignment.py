@@ -4,14 +4,19 @@ import ast
 import hashlib
 import re
 from collections.abc import Mapping
+from contextlib import chdir
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 
+from course import CourseError
+
 SETUP = "setup"
 NOT_FOR_GRADING = "skip-grading"
 PERSONAL_DATA = "your-data"
+DATA_FOLDER = "data"
 
 
 def role(cell: Mapping[str, Any]) -> dict[str, Any]:
@@ -88,9 +93,14 @@ class Task:
 class Assignment:
     """An assignment's tasks, and its handout: the notebook as students receive it."""
 
-    name: str
+    source: Path
     handout: NotebookNode
     tasks: tuple[Task, ...]
+
+    @property
+    def name(self) -> str:
+        """Its file name, without the ending."""
+        return self.source.stem
 
     @property
     def number(self) -> str:
@@ -111,3 +121,25 @@ class Assignment:
     def cells(self) -> dict[str, NotebookNode]:
         """The handout's named cells, in order."""
         return {grade_id(cell): cell for cell in self.handout.cells if grade_id(cell)}
+
+    @property
+    def setup(self) -> str:
+        """The code whose names the tests can use."""
+        return self.cells[SETUP].source if SETUP in self.cells else ""
+
+    @property
+    def data(self) -> Path:
+        """The folder of files that go with the notebook. It need not exist."""
+        return self.source.with_name(DATA_FOLDER)
+
+    def set_up(self) -> dict[str, Any]:
+        """Run the set-up code here, beside its source, and return its names."""
+        names: dict[str, Any] = {}
+        try:
+            with chdir(self.source.parent):
+                exec(self.setup, names)
+        except Exception as error:
+            raise CourseError(
+                f"The cell {SETUP!r} of {self.source} must run as plain Python: {error!r}"
+            ) from error
+        return names

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from course import CourseError, reports, roster, sandbox
-from course.assignment import SETUP, Assignment
+from course.assignment import Assignment
 from course.download import list_files
 from course.export import Export, read_export
 from course.gradebook import Gradebook
@@ -41,18 +41,10 @@ class Job:
     flat: bool = False
 
 
-@cache
-def prepare(setup: str) -> None:
-    """Load what the assignment needs, once for each grading process."""
-    exec(setup, {})
-    sandbox.compile_imports()
-
-
 def mark_safely(student: Student, job: Job) -> tuple[str, Result]:
     """The student's key and result. Whatever goes wrong is theirs alone."""
-    prepare(job.assignment.cells[SETUP].source)
     try:
-        with closing(Session(job.limits)) as session:
+        with closing(Session(job.limits, job.assignment)) as session:
             return student.key, mark(student, job.assignment, job.course, session)
     except CourseError:
         raise
@@ -82,19 +74,16 @@ def write_upload(export: Export, graded: list[Graded], job: Job) -> dict[str, li
     export.sheet.write(job.out / KEPT_EXPORT)
     entries = [export.find(each.student) for each in graded]
     claims = Counter(entry.id for entry in entries if entry)
-    unknown, waiting = [], []
+    unknown = []
     for each, entry in zip(graded, entries, strict=True):
         if not entry or claims[entry.id] > 1:
             unknown.append(label(each.student.name, each.student.id))
-        elif each.waiting:
-            waiting.append(label(each.student.name, each.student.id))
-        else:
+        elif not each.waiting:
             export.fill(entry, each.score, job.assignment.points, each.row.get("comment", ""))
     export.write(job.out / "upload.csv")
     return {
         "Handed in nothing": [label(e.name, e.id) for e in export.enrolled if e.id not in claims],
         "No mark in upload.csv, as they match no one student in the gradebook": unknown,
-        "No mark in upload.csv until you have finished marking them": waiting,
     }
 
 
@@ -113,6 +102,8 @@ def grade(job: Job) -> tuple[list[Graded], dict[str, list[str]]]:
         students = export.enrol(students)
         print(f"The marks will go in the gradebook's column {export.column!r}.")
     Gradebook(job.out, job.assignment)
+    job.assignment.set_up()
+    sandbox.compile_imports()
     job.out.mkdir(parents=True, exist_ok=True)
 
     results = mark_all(students, job)

@@ -16,10 +16,10 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import redirect_stdout
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from course import CourseError
-from course.assignment import PERSONAL_DATA, SETUP, Assignment, Task
+from course.assignment import PERSONAL_DATA, Assignment, Task
 from course.roster import Student
 from course.session import Output, Quoted, RemoteFunction, Session
 from course.submission import Cell
@@ -49,10 +49,9 @@ class Examiner:
 
     def __init__(self, assignment: Assignment, session: Session, cells: list[Cell]) -> None:
         self.session, self.cells = session, cells
-        self.setup = assignment.cells[SETUP].source
+        self.setup = assignment.setup
         self.tasks = [task for task in assignment.tasks if task.check]
-        names: dict[str, Any] = {}
-        exec(self.setup, names)
+        names = assignment.set_up()
         for task in self.tasks:
             names |= {name: RemoteFunction(session, name) for name in task.functions}
         self.names = {task: dict(names) for task in self.tasks}
@@ -75,6 +74,11 @@ class Examiner:
             return mistake
         except CourseError:
             raise
+        except NameError as error:  # A student's own errors arrive as mistakes.
+            raise CourseError(
+                f"The test {task.name!r} cannot run: {error}. A test can use only the names from "
+                "the cell whose id is setup, and the functions that the answer cells define."
+            ) from None
         except AssertionError as error:
             return Quoted(str(error) or "It fails the check.")
         except Exception as error:

@@ -4,6 +4,7 @@ The book's build runs this, so it needs nothing but nbformat.
 """
 
 import re
+import shutil
 from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
@@ -13,10 +14,23 @@ import nbformat
 from nbformat import NotebookNode
 
 from course import CourseError
-from course.assignment import Assignment, Task, checksum, definitions, grade_id, is_locked, role
+from course.assignment import (
+    DATA_FOLDER,
+    Assignment,
+    Task,
+    checksum,
+    definitions,
+    grade_id,
+    is_locked,
+    role,
+)
 
 SOURCES = Path(__file__).parent.parent / "book" / "assignments"
 STUBS = {"code": "# YOUR CODE HERE\nraise NotImplementedError()", "markdown": "YOUR ANSWER HERE"}
+COLUMNS = (
+    *("student", "platform_id", "late", "score", "max_score"),
+    *("status", "penalty", "comment", "run"),
+)
 MARKER = re.compile(r"^\W*(begin|end)[ _-]+(solu|hidden|mark ?s).*", re.IGNORECASE | re.MULTILINE)
 
 
@@ -73,6 +87,8 @@ def find_tasks(source: NotebookNode, handout: NotebookNode) -> Iterator[Task]:
     for cell, released in zip(source.cells, handout.cells, strict=True):
         if role(cell).get("grade"):
             name, points = grade_id(cell), cell.metadata.nbgrader.points
+            if name in COLUMNS:
+                raise ValueError(f"grades.csv has a column {name!r} already: use another cell id")
             if role(cell).get("solution"):
                 yield Task(name, points, question)
             elif cell.cell_type == "code":
@@ -95,7 +111,8 @@ def load(folder: Path = SOURCES) -> list[Assignment]:
         try:
             source = nbformat.read(path, as_version=4)
             handout = make_handout(source)
-            assignments.append(Assignment(path.stem, handout, tuple(find_tasks(source, handout))))
+            tasks = tuple(find_tasks(source, handout))
+            assignments.append(Assignment(path.resolve(), handout, tasks))
         except (ValueError, nbformat.ValidationError) as error:
             raise CourseError(f"Cannot release {path}: {error}") from error
     if not assignments:
@@ -104,7 +121,7 @@ def load(folder: Path = SOURCES) -> list[Assignment]:
 
 
 def release(sources: Path, out: Path) -> list[Path]:
-    """Write the handouts, and return their paths."""
+    """Write the handouts and any data that go with them, and return their paths."""
     if out.resolve() in (sources.resolve(), SOURCES.resolve()):
         raise CourseError("Handouts would overwrite their sources. Choose another folder.")
     handouts = {
@@ -113,4 +130,9 @@ def release(sources: Path, out: Path) -> list[Path]:
     out.mkdir(parents=True, exist_ok=True)
     for path, handout in handouts.items():
         nbformat.write(handout, path)
-    return list(handouts)
+    if not (sources / DATA_FOLDER).is_dir():
+        return list(handouts)
+    return [
+        *handouts,
+        shutil.copytree(sources / DATA_FOLDER, out / DATA_FOLDER, dirs_exist_ok=True),
+    ]

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from course.assignment import definitions
+from course import CourseError
+from course.assignment import Assignment, definitions
 from course.process import Limits, Process, Stopped
 from kmeans_lib.selfcheck.hints import Mistake
 from kmeans_lib.selfcheck.watching import Function, watch
@@ -33,8 +34,8 @@ class Output:
 class Session:
     """Runs cells and calls. After a kill it starts afresh, and replays the cells that ended."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self, limits: Limits, assignment: Assignment) -> None:
+        self.limits, self.assignment = limits, assignment
         self.deadline = time.monotonic() + limits.total_seconds
         self.history: list[tuple[Any, ...]] = []
         self.killed: set[str] = set()
@@ -46,7 +47,7 @@ class Session:
             raise Stopped("The notebook had used up all its time before this.", "timeout")
         try:
             if self.process is None:
-                self.process = Process(self.limits)
+                self.process = Process(self.limits, self.assignment)
                 for earlier in self.history:
                     self.process.ask(earlier, self.limits.cell_seconds)
             reply = self.process.ask(request, seconds)
@@ -102,7 +103,9 @@ class RemoteFunction:
     banned: tuple[str, ...] = ()
     first_arguments: tuple[Any, ...] = ()
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        if keywords:
+            raise CourseError(f"A test must pass the arguments of {self.name} by position.")
         self.first_arguments = self.first_arguments or arguments
         seconds = self.session.limits.seconds
         # The worker stops an ordinary loop itself, which saves a restart. Give it time to.

@@ -17,11 +17,11 @@ LIMITS = Limits(seconds=5, megabytes=1024, sandboxed=False)
 @pytest.fixture(scope="session")
 def lend_session():
     """Gives a new session, with an empty namespace, in the same real worker."""
-    last = Session(LIMITS)
+    last = Session(LIMITS, assignment(1))
 
-    def lend(limits=LIMITS):
+    def lend(limits, assignment):
         nonlocal last
-        process, last = last.process, Session(replace(limits, sandboxed=False))
+        process, last = last.process, Session(replace(limits, sandboxed=False), assignment)
         last.process = process
         last.restart()
         return last
@@ -37,7 +37,7 @@ def marked(lend_session, tmp_path_factory):
 
     def marked(number, notebook, student="Ana", evidence=False):
         path.write_bytes(as_bytes(notebook))
-        session = lend_session()
+        session = lend_session(LIMITS, assignment(number))
         if not evidence:
             slow = ("description", "evidence", "topics", "comparison")
             session.killed = {
@@ -52,8 +52,8 @@ def marked(lend_session, tmp_path_factory):
 def shared_worker(lend_session, monkeypatch):
     """Makes the command use that worker too. Returns the options that it then needs."""
 
-    def session(limits):
-        lent = lend_session(limits)
+    def session(limits, assignment):
+        lent = lend_session(limits, assignment)
         lent.close = lambda: None
         return lent
 

@@ -17,7 +17,7 @@ from course.release import SOURCES, load
 from course.roster import Student, Upload
 
 NUMBERS = [1, 2, 3, 4, 5]
-RELEASED = Path(__file__).with_name("released")  # as version 1.0 wrote them
+RELEASED = Path(__file__).with_name("released")  # as versions 1.0 and 2.0 wrote them
 
 
 @cache
@@ -103,14 +103,14 @@ def read_csv(path, separator=","):
         return list(csv.DictReader(file, delimiter=separator))
 
 
-def read_grades(out, separator=","):
+def read_grades(out, separator=None):
+    separator = separator or (";" if b'";"' in (out / "grades.csv").read_bytes() else ",")
     return {row["student"]: row for row in read_csv(out / "grades.csv", separator)}
 
 
 def edit(out, student, separator=",", **cells):
     """Change a row as a spreadsheet would."""
-    was_semicolons = b'";"' in (out / "grades.csv").read_bytes()
-    rows = read_grades(out, ";" if was_semicolons else ",")
+    rows = read_grades(out)
     rows[student] |= cells
     with open(out / "grades.csv", "w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[student]), delimiter=separator)

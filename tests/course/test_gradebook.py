@@ -41,6 +41,19 @@ def test_a_folder_graded_by_version_1_keeps_every_mark_and_comment(tmp_path, sha
     assert "88.5 out of 100" in graded.page("Zoë Ng") and "Well argued, Z" in graded.page("Zoë Ng")
 
 
+def test_a_folder_graded_by_version_2_keeps_its_marks_and_its_export(tmp_path, shared_worker):
+    stored, out = RELEASED / "version-2", tmp_path / "out"
+    out.mkdir()
+    for name in ("grades.csv", ".record.json", ".export.csv"):
+        shutil.copy(stored / name.lstrip("."), out / name)
+    notebooks = {"kimalex_LATE_42_903_work": (RELEASED / "submission-4.json").read_bytes()}
+    Graded(tmp_path, 4, notebooks, *shared_worker)
+    assert read_grades(out) == {
+        name: row | {"run": "2"} for name, row in read_grades(stored).items()
+    }
+    assert '"Kim, Alex",42,0042,akim,A,15.75' in (out / "upload.csv").read_text(encoding="utf-8")
+
+
 def test_a_column_that_a_teacher_added_to_version_1_stays_theirs(tmp_path):
     shutil.copy(RELEASED / "record.json", tmp_path / ".record.json")
     sheet = (RELEASED / "grades.csv").read_bytes()

@@ -45,7 +45,8 @@ def test_pages_open_offline_fit_a_phone_and_show_everything(tmp_path, shared_wor
     page.goto((graded.out / "class.html").as_uri())
     assert fits() and "Ben, 0 points: not attempted" in page.inner_text("main")
     page.get_by_text("Read every answer").nth(1).click()
-    assert fits() and page.locator("blockquote").count() == 2
+    assert fits() and page.locator("blockquote").count() == 1
+    assert "No answer." in page.inner_text("main")
     page.get_by_text("Zoë #1").click()
     assert fits() and "50 out of 100" in page.inner_text("main")
     assert all(text in page.inner_text("main") for text in ("column_20", "column_40", "its end"))

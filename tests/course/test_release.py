@@ -14,6 +14,7 @@ from nbgrader import preprocessors
 from nbgrader.utils import is_solution
 
 import kmeans_lib.selfcheck
+from course import sandbox
 from course.__main__ import main
 from course.release import SOURCES, make_handout
 from kmeans_lib.selfcheck import assignment1, assignment3, watching
@@ -152,6 +153,59 @@ def test_a_teachers_own_task_is_graded_as_the_guide_says(tmp_path, shared_worker
     )
     assert [row["score"] for row in graded.rows.values()] == ["15", "0"]
     assert "Return the label, not its count." in graded.page("b")
+
+
+def own_assignment(folder, test, setup=None):
+    """Write assignment 6, which has one task, and return its source."""
+    notebook = source(1)
+    del notebook.cells[6:]
+    cell(
+        notebook, "cost_table-answer"
+    ).source = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+    cell(notebook, "cost_table").source = test
+    cell(notebook, "setup").source = setup
+    notebook.cells = [each for each in notebook.cells if each.source is not None]
+    nbformat.write(notebook, folder / "6-mine.ipynb")
+    return notebook
+
+
+def test_a_teachers_own_table_reaches_the_handouts_the_students_code_and_the_tests(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "mine.txt").write_text("21")
+    notebook = own_assignment(
+        tmp_path, "assert double(n) == 42", "n = int(open('data/mine.txt').read())"
+    )
+    main(["assignments", "--sources", str(tmp_path), "--out", str(tmp_path / "handouts")])
+    assert (tmp_path / "handouts" / "data" / "mine.txt").read_text() == "21"
+    options = ("--sandbox", "off") if sandbox.why_unavailable() else ()
+    graded = Graded(tmp_path, 6, {"a": notebook}, "--sources", str(tmp_path), *options)
+    assert (graded.rows["a"]["score"], graded.rows["a"]["status"]) == ("15", "ok")
+    assert 'class="error"' not in graded.page("a")
+
+
+@pytest.mark.parametrize(
+    ("test", "setup", "message"),
+    [
+        ("assert double(n) == 42", None, "'cost_table' cannot run: name 'n'"),
+        ("assert double(x=1) == 2", None, "by position"),
+        ("assert double(1) == 2", "%matplotlib inline", "'setup' of .*6-mine.ipynb must run"),
+    ],
+)
+def test_a_fault_in_a_teachers_own_test_is_not_blamed_on_the_class(
+    tmp_path, shared_worker, test, setup, message
+):
+    notebook = own_assignment(tmp_path, test, setup)
+    with pytest.raises(SystemExit, match=message):
+        Graded(tmp_path, 6, {"a": notebook}, "--sources", str(tmp_path), *shared_worker)
+    assert not (tmp_path / "out" / "grades.csv").exists()
+
+
+def test_a_task_may_not_take_the_name_of_another_column(tmp_path):
+    notebook = source(4)
+    cell(notebook, "why_k").metadata.nbgrader.grade_id = "comment"
+    nbformat.write(notebook, tmp_path / "6-mine.ipynb")
+    with pytest.raises(SystemExit, match="column 'comment' already"):
+        main(["assignments", "--sources", str(tmp_path), "--out", str(tmp_path / "out")])
 
 
 def test_a_notebook_without_the_library_says_how_to_install_it(monkeypatch):
