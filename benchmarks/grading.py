@@ -1,7 +1,8 @@
-"""Grade a class of 100 with the real command: ``python -m benchmarks.grading [ASSIGNMENT ...]``.
+"""Grade a class with the real command: ``python -m benchmarks.grading [--students 100] [N ...]``.
 
 Every third student has a first task that fails, so that the later ones are marked again on top of
-the model's. One notebook loops without end, and one takes all the memory that it can.
+the model's. A class of more than 22 also has one notebook that loops without end, and one that
+takes all the memory that it can. The loop costs up to a minute of one core, whatever the class.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from course.assignment import Assignment, grade_id, role
 from course.release import SOURCES, load
 from course.sheets import Sheet
 
+STUDENTS = 20
 ENDLESS = "while True: pass"
 GREEDY = "hoard = [np.ones(10**7) for _ in range(1000)]"
 WRONG = "return 0"
@@ -30,7 +32,7 @@ def hand_in(assignment: Assignment, students: int, path: Path) -> None:
     source = nbformat.read(SOURCES / f"{assignment.name}.ipynb", as_version=4)
     with zipfile.ZipFile(path, "w") as archive:
         for student in range(students):
-            fault = {1: ENDLESS, 2: GREEDY}.get(student, WRONG if student % 3 == 0 else "")
+            fault = {20: ENDLESS, 22: GREEDY}.get(student, WRONG if student % 3 == 0 else "")
             notebook = deepcopy(assignment.handout)
             for cell, model in zip(notebook.cells, source.cells, strict=True):
                 if role(cell).get("solution"):
@@ -41,7 +43,7 @@ def hand_in(assignment: Assignment, students: int, path: Path) -> None:
             archive.writestr(name, nbformat.writes(notebook))
 
 
-def main(numbers: tuple[str, ...] = (), students: int = 100) -> None:
+def main(numbers: tuple[str, ...] = (), students: int = STUDENTS) -> None:
     """Print the time for each assignment."""
     header("Assignment", "Submissions", "Seconds", "Every automatic point")
     for assignment in [each for each in load() if each.number in numbers or not numbers]:
@@ -60,6 +62,6 @@ def main(numbers: tuple[str, ...] = (), students: int = 100) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", help="the default is every assignment")
-    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--students", type=int, default=STUDENTS)
     options = parser.parse_args()
     main(tuple(options.numbers), options.students)
