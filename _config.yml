@@ -58,6 +58,8 @@ sphinx:
       # Without this the phone menu does not open, and a desktop shows two search boxes.
       navbar_persistent: []
       use_fullscreen_button: false
+      # It floats over the text.
+      back_to_top_button: false
       toc_title: On this page
       footer_content_items: [author.html, extra-footer.html]
       pygments_light_style: github-light-high-contrast

@@ -46,6 +46,8 @@ def refresh(path: Path) -> None:
     store(deepcopy(notebook), str(path))
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
+        if "answer" in tags(cell):
+            cell.metadata["collapsed"] = True  # JupyterLab keeps the output back until it is run.
         if "cover" in tags(cell):
             COVER.write_bytes(base64.b64decode(cell.outputs[0].data["image/png"]))
         for output in cell.get("outputs", []):

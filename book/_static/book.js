@@ -70,6 +70,28 @@
       .join("");
   }
 
+  // A line must not break between a formula and its comma.
+  function keepPunctuation(formula) {
+    const after = formula.nextSibling;
+    const [marks] = after?.nodeValue?.match(/^[.,:;?!)]+/) ?? [""];
+    if (!marks) return;
+    formula.append(marks);
+    after.deleteData(0, marks.length);
+  }
+
+  // One Reveal uncovers a prediction's whole answer: the cell's output, and any fold that follows it.
+  function foldAnswer(cell) {
+    const output = cell.querySelector(".cell_output");
+    if (!output) return;
+    let fold = cell.nextElementSibling;
+    if (!fold?.matches("details.reveal")) {
+      fold = Object.assign(document.createElement("details"), { className: "reveal" });
+      fold.innerHTML = "<summary>Reveal</summary>";
+    }
+    fold.querySelector("summary").after(output);
+    cell.append(fold);
+  }
+
   function enlarge(image) {
     const dialog = document.body.appendChild(document.createElement("dialog"));
     Object.assign(dialog, { className: "enlarged", ariaLabel: "The figure, enlarged" });
@@ -96,6 +118,8 @@
     const article = document.querySelector("article.bd-article");
     if (!article) return;
     article.querySelectorAll("img:not(a img, .kmeans-figure img)").forEach(makeEnlargeable);
+    article.querySelectorAll(".cell.tag_answer").forEach(foldAnswer);
+    article.querySelectorAll("span.math").forEach(keepPunctuation);
     article.querySelectorAll(".highlight > pre").forEach(hangLines);
     const fit = () => {
       fitTables(article);

@@ -179,6 +179,27 @@ def test_the_keyboard_alone_edits_runs_and_leaves_a_cell(phone, cells):
     expect(cells.first.locator(".live-run")).to_be_focused()
 
 
+def test_a_tap_on_wrapped_code_edits_the_word_tapped_and_run_reveals_the_answer(browser, home):
+    touch = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+    with reading(browser, home, CHAPTER, **touch) as page:
+        cell = page.locator(".live.tag_answer").first
+        word = cell.locator(".live-editor .kc").last  # The False that ends the last line.
+        word.scroll_into_view_if_needed()
+        place = word.bounding_box()
+        assert place["x"] < 150, "It should have wrapped."
+        page.touchscreen.tap(place["x"] + 1, place["y"] + 5)
+        page.keyboard.type("not ")
+        assert cell.locator("textarea").input_value().endswith("dots=not False)")
+        assert abs(word.bounding_box()["y"] - place["y"]) < 3
+        answer = [cell.locator("svg:visible").first, cell.get_by_text("The curve is a bowl")]
+        assert not any(part.is_visible() for part in answer)
+        run(cell)
+        assert all(part.is_visible() for part in answer)
+        boxes = page.locator(".live:has(.live-boxes)").last
+        assert "is right" in run(boxes, ["3^2 + 2^2 + 5^2", "50"])
+        assert "no unit" in run(boxes, ["38 cm", "50"])
+
+
 def test_edits_outlive_a_reload_and_a_reset_and_fetch_no_python(browser, home):
     with reading(browser, home, CHAPTER) as page:
         requests = []

@@ -3,7 +3,7 @@ import { answerBoxes, codeEditor } from "./editor.js";
 import { element } from "./elements.js";
 import { run } from "./python.js";
 
-const VERDICTS = { right: /(is right|passes the self-check)\.\n$/, wrong: /^Not yet\. /m };
+const VERDICTS = { wrong: /^Not yet\. /m, right: /(is right|passes the self-check)\.$/m };
 
 /** The reader's edit of a cell, kept in their browser. One that forbids this merely forgets it. */
 function memory(key) {
@@ -78,10 +78,11 @@ export function enliven(box, { source: original, locked }, { name, key, earlier 
     const clear = () => {
       if (!fresh) output.replaceChildren();
       stored.hidden = fresh = true;
+      output.closest("details.reveal")?.setAttribute("open", "");
     };
     const onOutput = (piece) => {
       clear();
-      append(output, piece);
+      append(output, editor.reword?.(piece) ?? piece);
     };
     let message = "";
     try {
@@ -126,7 +127,8 @@ export function enliven(box, { source: original, locked }, { name, key, earlier 
   const controls = element("div", { className: "live-controls" }, go, reset, bar, status);
   box.querySelector(".cell_input").replaceChildren(editor.element, controls);
   box.classList.add("live", "mathjax_ignore");
-  box.append(output);
+  if (stored.isConnected) stored.after(output);
+  else box.append(output);
   showStored();
   return editor;
 }

@@ -10,9 +10,47 @@ const CLASSES = {
   number: "mi", operator: "o", string: "s2", "triple-quoted-string": "sd", decorator: "nd",
 };
 
-function coloured(tokens) {
-  return [tokens].flat().map((token) =>
-    typeof token === "string" ? token : element("span", { className: CLASSES[token.type] ?? "" }, ...coloured(token.content)));
+/** An element for each line of the code, which book.css hangs from its own indent where it wraps. */
+function colouredLines(text) {
+  const lines = text.split("\n").map((line) => element("span", { className: "line", style: `--indent: ${line.search(/[^ ]|$/)}ch` }));
+  let row = 0;
+  function write(token, className) {
+    if (typeof token !== "string") return [token.content].flat().forEach((part) => write(part, CLASSES[token.type] ?? className));
+    for (const piece of token.split(/(?<=\n)/)) {
+      lines[row].append(element("span", { className }, piece));
+      if (piece.endsWith("\n")) row++;
+    }
+  }
+  write({ content: Prism.tokenize(`${text}\n`, Prism.languages.python) }, "");
+  return lines;
+}
+
+/**
+ * A text box cannot hang its wrapped lines, so while the code is edited they scroll sideways instead.
+ * The tap that begins this puts the caret on the character tapped, and keeps it under the finger.
+ */
+function unwrapOnFocus(box, copy, area) {
+  area.addEventListener("focus", () => box.classList.add("unwrapped"));
+  // Wrapping again now would move Run away from the tap that is on its way to it.
+  area.addEventListener("blur", () => document.hasFocus() && (area.scrollLeft = 0));
+  area.addEventListener("scroll", () => copy.style.setProperty("--scrolled", `${area.scrollLeft}px`));
+  area.addEventListener("mousedown", (event) => {
+    if (box.matches(".unwrapped") || area.scrollWidth <= area.clientWidth) return;
+    area.style.pointerEvents = "none";
+    const caret = document.caretRangeFromPoint?.(event.clientX, event.clientY);
+    area.style.pointerEvents = "";
+    if (!caret || !copy.contains(caret.startContainer)) return;
+    event.preventDefault();
+    const before = new Range();
+    before.setStart(copy, 0);
+    before.setEnd(caret.startContainer, caret.startOffset);
+    const was = caret.getBoundingClientRect();
+    area.setSelectionRange(`${before}`.length, `${before}`.length);
+    area.focus({ preventScroll: true });
+    const now = caret.getBoundingClientRect();
+    area.scrollLeft = now.left - was.left;
+    scrollBy({ top: now.top - was.top, behavior: "instant" });
+  });
 }
 
 /** Replace a range of the text in a way that the browser can undo. */
@@ -36,7 +74,7 @@ export function codeEditor({ label, locked }) {
   const copy = element("pre", { ariaHidden: "true" });
   const area = element("textarea", { ...AS_TYPED, ariaLabel: label, readOnly: locked, rows: 1 });
   area.setAttribute("aria-describedby", "live-keys");
-  const paint = () => copy.replaceChildren(...coloured(Prism.tokenize(`${area.value}\n`, Prism.languages.python)));
+  const paint = () => copy.replaceChildren(...colouredLines(area.value));
   const lineStart = () => area.value.slice(0, area.selectionStart).lastIndexOf("\n") + 1;
 
   // Tab indents only once the reader is editing, so that tabbing through the page changes nothing.
@@ -61,23 +99,29 @@ export function codeEditor({ label, locked }) {
     if (event.inputType === "insertLineBreak") {
       event.preventDefault();
       replace(area, start, end, `\n${line.match(/^ */)[0]}${/^[^#]*:\s*$/.test(line) ? INDENT : ""}`);
+      area.scrollLeft = 0;
     } else if (event.inputType === "deleteContentBackward" && start === end && /^( {4})+$/.test(line)) {
       event.preventDefault();
       replace(area, start - INDENT.length, end, "");
     }
   });
 
+  const box = element("div", { className: "live-editor highlight" }, copy, area);
+  unwrapOnFocus(box, copy, area);
   return {
-    element: element("div", { className: "live-editor highlight" }, copy, area),
+    element: box,
     get source() { return area.value; },
     set source(text) {
       area.value = text;
+      box.classList.toggle("unwrapped", document.activeElement === area);
       paint();
     },
   };
 }
 
 const BLANK = /^(\w+) = \.\.\.(?: +# (.*))?$/;
+const WORDS = /^(?!True$|False$)[a-z(][a-z(),;& -]*$/i;
+const UNREADABLE = "Not yet. Give just the answer, with no unit or % sign. Put commas between several numbers.";
 
 /** A labelled box for each line like `answer = ...  # label`; null if the cell holds other code. */
 export function answerBoxes(starter) {
@@ -87,11 +131,14 @@ export function answerBoxes(starter) {
   const boxes = blanks.map(() => element("input", { ...AS_TYPED, type: "text", enterKeyHint: "go" }));
   const labels = blanks.map(([, name, comment], i) =>
     element("label", {}, element("span", {}, comment ?? name.replaceAll("_", " ")), boxes[i]));
-  // A word is meant as text. Anything else, such as 2/3 or 1, 2, is Python as it stands.
-  const asPython = (text) => (/^(?!True$|False$)[a-z][a-z -]*$/i.test(text) ? `"${text}"` : text.replaceAll("−", "-") || "...");
+  // Words are meant as text. Anything else, such as 2/3 or 1, 2, is arithmetic.
+  const asPython = (text) => (WORDS.test(text) ? `"${text}"` : text.replaceAll("−", "-").replaceAll("^", "**") || "...");
 
   return {
     element: element("div", { className: "live-boxes" }, ...labels),
+    // The reader has seen no code here, so Python's complaint about a line of it would not help.
+    reword: ({ kind, content }) =>
+      kind === "error" && /^Line \d+: .*\n(Syntax|Name)Error/.test(content) ? { kind, content: UNREADABLE } : null,
     get source() {
       if (boxes.every((box) => !box.value.trim())) return starter;
       return [...blanks.map(([, name], i) => `${name} = ${asPython(boxes[i].value.trim())}`), check].join("\n");
