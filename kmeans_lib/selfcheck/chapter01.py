@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_lib.selfcheck.exercises import near
-from kmeans_lib.selfcheck.hints import expect, numbers, require
+from kmeans_lib.selfcheck.hints import Mistake, expect, numbers, require
 
 
 def exercise_1(supervised: str | Iterable[str]) -> None:
@@ -43,11 +43,15 @@ def exercise_3(two_and_two: float, three_and_one: float) -> None:
 
 def exercise_4(lowest_inertia: Callable[..., Any]) -> None:
     """The best split in two, by trying them all."""
-    with warnings.catch_warnings(action="ignore"):  # The mean of an empty cluster warns.
-        found = numbers(lowest_inertia(np.array([20.0, 1, 12, 3, 13, 8])))
-        other = lowest_inertia(np.array([0.0, 1, 2, 3, 30]))
+    empty = "Two labellings leave a cluster empty, with no mean. Skip them."
+    try:
+        with warnings.catch_warnings(action="ignore"):  # The mean of an empty array warns.
+            found = numbers(lowest_inertia(np.array([20.0, 1, 12, 3, 13, 8])))
+            other = lowest_inertia(np.array([0.0, 1, 2, 3, 30]))
+    except ZeroDivisionError:  # That of an empty list raises.
+        raise Mistake(empty) from None
     require(found.ndim == 0, "Return one number: the lowest of the inertias.")
-    require(np.isfinite(found), "Two labellings leave a cluster empty, with no mean. Skip them.")
+    require(np.isfinite(found), empty)
     expect(
         found,
         64,
@@ -56,6 +60,7 @@ def exercise_4(lowest_inertia: Callable[..., Any]) -> None:
             "That is the inertia of one cluster that holds every point. Keep the lowest.": 245.5,
             "You added up plain distances. Square each one first.": 15.5,
             "A variance is an average. The inertia is a sum.": 19.6875,
+            "No values were picked out. `labels == 0` needs `labels` to be an array.": 0,
         },
     )
     expect(other, 5, "It works for the six points, but not for others. Use the argument `values`.")

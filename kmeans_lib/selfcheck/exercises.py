@@ -21,8 +21,11 @@ def near(
     within: float = 0.01,
 ) -> None:
     """Like ``hints.expect``, for numbers that were worked out by hand and may be rounded."""
+    in_words = isinstance(answer, str) and answer[:1].isalpha()
+    require(not in_words, "Answer in figures, not in words.")
     given = numbers(answer)
-    require(np.ndim(right) or not given.ndim, "Give one number, with a point for any decimals.")
+    one_number = "Give one number, with no commas, and a point for any decimals."
+    require(np.ndim(right) or not given.ndim, one_number)
 
     def matches(known: Any) -> bool:
         return given.shape == np.shape(known) and np.allclose(given, known, rtol=1e-9, atol=within)

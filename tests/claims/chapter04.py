@@ -11,7 +11,7 @@ def watch_it_converge(X_train, assign, history, inertia, iris, snapshots, specie
     assert iris["species"].value_counts().tolist() == [50, 50, 50]
     assert start[:, 2].min() > 4
     assert (assign(X_train, start)[X_train[:, 2] < 2.5] == 0).all()
-    inertias = [inertia(X_train, centres) for centres in history]
+    inertias = [inertia(X_train, assign(X_train, centres), centres) for centres in history]
     assert np.allclose(inertias, [snapshot.inertia for snapshot in snapshots])
     assert len(history) - 1 == 6 and (np.diff(inertias) <= 0).all()
     assert inertias[0] - inertias[3] > 0.99 * (inertias[0] - inertias[-1])

@@ -29,12 +29,17 @@ WRONG = {
     "1.2": {
         "first, second, third = 2, 2, 3": "count from 0",
         "first, second, third = 1, 0, 2": "equally near",
+        "first, second, third = 'cooks', 1, 2": "not in words",
     },
     "1.3": {"two_and_two, three_and_one = 6, 8": "plain distances"},
     "1.4": {
         EVERY_LABELLING.format(usable=True, cost=SQUARES): "leave a cluster empty",
         EVERY_LABELLING.format(usable=BOTH, cost="part.var()"): "is a sum",
         EVERY_LABELLING.format(usable=BOTH, cost="abs(part - part.mean()).sum()"): "plain",
+        EVERY_CUT.replace("range(1, ", "range(").replace("sum((", "1 / len(part) * sum(("): "empty",
+        EVERY_LABELLING.format(usable=True, cost="(part**2).sum()").replace(
+            "np.array", "tuple"
+        ): "to be an array",
         "def lowest_inertia(values):\n    return 64": "Use the argument",
     },
     "1.5": {"survivor = 'cooks'": "get mixed"},

@@ -10,7 +10,7 @@ WITH_FIT = """
 def agreement(points, kinds):
     rng = np.random.default_rng(1)
     ends = [fit(points, rng.choice(points, 3, replace=False))[-1] for _ in range(50)]
-    best = ends[np.argmin([inertia(points, end) for end in ends])]
+    best = ends[np.argmin([inertia(points, assign(points, end), end) for end in ends])]
     return round(rand_index(assign(points, best), kinds), 2)
 """
 

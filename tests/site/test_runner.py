@@ -50,7 +50,10 @@ def test_running_again_gives_the_same_output():
     ("sources", "expected"),
     [
         (["a = 1\nb = (2 +"], "Line 2: b = (2 +\nSyntaxError: '(' was never closed"),
-        (["def f():\n    return 1 / 0", "f()"], "Line 2 of an earlier cell: return 1 / 0\n"),
+        (
+            ["def f():\n    return 1 / 0", "f()"],
+            "Line 1: f()\nLine 2 of an earlier cell: return 1 / 0\n",
+        ),
         (["import absent\ntable = absent.read()", "table"], "the notebook to use absent."),
         (["a = (", "1 + 1"], "2\nA cell above was left out.\nLine 1 of an earlier cell: a = ("),
         (["a = 1", "a = 1 / 0", "a"], "Line 1 of an earlier cell: a = 1 / 0\n"),

@@ -60,7 +60,7 @@ def file_name(cell: int) -> str:
 
 
 def explain(error: BaseException, cell: int) -> str:
-    """The error in a few lines, with the last line of the reader's own that led to it."""
+    """The error in a few lines, after the last line that led to it here and in an earlier cell."""
     if hasattr(error, "_render_traceback_"):  # A self-check's hint, as Jupyter shows it.
         return "\n".join(error._render_traceback_())
     frames = traceback.extract_tb(error.__traceback__)
@@ -73,11 +73,13 @@ def explain(error: BaseException, cell: int) -> str:
         message = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, ModuleNotFoundError) and "." not in (error.name or "."):
         message += "\n" + NUMPY_ONLY.format(error.name)
-    for file, line in reversed(places):
+    last_lines: dict[str, str] = {}
+    for file, line in places:
         if file.startswith("cell-") and line:
-            where = f"Line {line}" + ("" if file == file_name(cell) else " of an earlier cell")
-            return f"{where}: {linecache.getline(file, line).strip()}\n{message}"
-    return message
+            where = "" if file == file_name(cell) else " of an earlier cell"
+            last_lines.pop(where, None)
+            last_lines[where] = f"Line {line}{where}: {linecache.getline(file, line).strip()}"
+    return "\n".join([*last_lines.values(), message])
 
 
 def copied(names: dict[str, Any]) -> dict[str, Any]:
