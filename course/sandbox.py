@@ -64,6 +64,7 @@ def environment(home: str) -> dict[str, str]:
     variables = {
         **dict.fromkeys(homes, home),
         **{f"{library}_NUM_THREADS": "1" for library in threads},
+        "JE_ARROW_MALLOC_CONF": "background_thread:false",  # A template must have one thread.
         "PATH": os.defpath,
         "PYTHONPATH": str(LIBRARY.parent),
         "PYTHONUTF8": "1",

@@ -79,6 +79,8 @@ def main(setup: str) -> None:
         if library in sys.modules:
             worker.cell(code, True)
     worker.restart()
+    if len(os.listdir("/proc/self/task")) > 1:
+        os._exit(1)  # A copy would lack the other threads, and might wait for them for ever.
     gc.freeze()  # A collection would write to every object, and so copy all the shared memory.
     while True:
         with socket.socket(fileno=os.dup(0)) as grader:

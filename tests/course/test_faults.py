@@ -185,9 +185,9 @@ def test_copies_of_the_template_share_nothing_and_cannot_leave_their_sandbox():
     needs_sandbox()
     limits, drawn = process.Limits(5, 400, sandboxed=True), set()
     for code in (LEAVE_TRACES, LOOK_AROUND):
-        with closing(Session(limits, assignment(1))) as session:
+        with closing(Session(limits, assignment(4))) as session:
             assert (
-                session.run("import sys; assert 'kmeans_lib.playground' in sys.modules").error == ""
+                session.run("import sys; assert 'sklearn.mixture' in sys.modules").error == ""
             )
             drawn.add(session.run("import numpy as np; np.random.rand()", True).shown)
             output = session.run(code, True)
@@ -196,6 +196,12 @@ def test_copies_of_the_template_share_nothing_and_cannot_leave_their_sandbox():
     found = ast.literal_eval(output.shown[0][1])
     assert len(found) == 6 and not any(found.values()), found
     assert len(drawn) == 2
+
+
+def test_a_set_up_that_leaves_a_thread_running_is_not_copied():
+    needs_sandbox()
+    setup = "import threading; threading.Timer(60, print).start()"
+    assert launch.Template(setup).copy(["1000000000", "10"]) is None
 
 
 @pytest.mark.parametrize("mode", ["default", "no copies", "off"])
