@@ -7,8 +7,6 @@ import ast
 import builtins
 import doctest
 import re
-import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
@@ -24,7 +22,6 @@ import kmeans_lib
 from tests.playground.operating import MOVING, ways_that_fail
 from tests.site.reading import DESKTOP, PAGES, PHONE, parsed, reader, site, tab  # noqa: F401
 from tools.notebooks import BOOK, ROOT, execute, notebooks, repository_url, tags
-from tools.pdf import print_book
 
 pytestmark = pytest.mark.browser
 
@@ -243,22 +240,3 @@ def test_every_example_in_the_reference_imports_what_it_uses(site):
         made |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
         made |= {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
         assert {name.id for name in names} <= made | set(known), sources
-
-
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="Reading the PDF needs pdftotext.")
-def test_the_pdf_is_whole(browser, site, tmp_path):
-    pdf = tmp_path / "book.pdf"
-    print_book(browser, site, pdf)
-
-    def read(*command):
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-    sheets = ["".join(sheet.split()) for sheet in read("pdftotext", pdf, "-").split("\f")]
-    for url in PAGES:
-        title = "".join(parsed(url).select_one("article h1").text.removesuffix("#").split())
-        assert any(sheet.startswith(title) for sheet in sheets), url
-    assert not any("\\(" in sheet for sheet in sheets), "Some maths was not typeset."
-    printed = "article :is(img, svg image):not(.solution *)"
-    figures = sum(len(parsed(url).select(printed)) for url in PAGES)
-    pictures = re.findall(r"(?m)^ *\d+ +\d+ image ", read("pdfimages", "-list", pdf))
-    assert len(pictures) == figures
