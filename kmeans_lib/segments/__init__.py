@@ -1,8 +1,7 @@
 """From a table to segments that can be shown to someone.
 
-``roles`` decides what each column is for, ``prepare`` makes points, ``choose`` fits and judges,
-``describe`` explains, and ``clustering`` joins the four. ``result`` is what the user gets,
-``report`` its page, ``model`` what is kept for new rows, and ``command`` the command line.
+``clustering`` gives columns their ``roles``, ``prepare`` makes ``features``, and ``choose`` fits
+them. The ``result`` adds ``describe``, ``rules``, a ``report`` and a ``model`` to keep.
 """
 
 from typing import TYPE_CHECKING
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "ClusteredTable": ".result",
-    "Rules": ".describe",
+    "Rules": ".rules",
     "SegmentModel": ".model",
     "cluster_table": ".clustering",
     "load_model": ".model",

@@ -95,8 +95,7 @@ def _split(names: list[str] | None) -> list[str] | None:
 
 def _assign(asked: argparse.Namespace, options: dict[str, Any]) -> None:
     _say(f"Reading and placing {asked.table.name} ...")
-    from kmeans_lib.segments.model import load_model
-    from kmeans_lib.segments.result import NAME_COLUMN, with_clusters
+    from kmeans_lib.segments.model import NAME_COLUMN, load_model, with_clusters
     from kmeans_lib.tables.reading import load
     from kmeans_lib.tables.saving import save_table
 

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-import os
 import warnings
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,14 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from kmeans_lib.segments.prepare import Feature, deviations, placeable, read_values, to_points
-from kmeans_lib.tables.names import counted, find_columns
+from kmeans_lib.segments.features import Feature, deviations, placeable, read_values, to_points
+from kmeans_lib.tables.names import find_columns, unique_names
 from kmeans_lib.tables.reading import Table, TableLike, load
+from kmeans_lib.tables.safe import FilePath
 
 FORMAT, VERSION = "kmeans_lib segments", 1
 LARGEST_FILE = 100_000_000
+NAME_COLUMN = "cluster name"
 BEYOND = 0.01  # the share of the fitted rows that lie farther from their centre than ``reach``
 # New rows have drifted if this share is beyond reach or has new gaps, or if a column's average
 # has moved by this many standard deviations, besides what chance allows.
@@ -66,34 +68,29 @@ class SegmentModel:
             if feature.kind == "level":
                 categories.setdefault(feature.columns[0], []).append(feature.level)
         values, notes = read_values(table, found, categories)
-        placed = placeable(values)
-        z, centres = deviations(self.features, values[placed]), np.array(self.centres)
-        labels = nearest(to_points(self.features, z), centres)
-        if not placed.all():
-            notes.append(f"No segment for {counted((~placed).sum(), 'row')} with too few values.")
-        if placed.any() and (signs := self._drift(z, labels, values[placed])):
+        placed, unplaced = placeable(values)
+        z = deviations(self.features, values[placed])
+        labels = nearest(to_points(self.features, z), np.array(self.centres))
+        if placed.any() and (signs := list(dict.fromkeys(self._drift(z, labels, values[placed])))):
             notes.append(
-                f"These rows do not look like the ones that were segmented: {'; '.join(signs)}. "
-                "Check the units, or segment afresh."
+                f"These rows do not look like the ones that were segmented: {'; '.join(signs[:6])}"
+                ". Check the units, or segment afresh."
             )
-        return cluster_column(labels, placed, table.frame.index), notes
+        return cluster_column(labels, placed, table.frame.index), unplaced + notes
 
-    def _drift(self, z: np.ndarray, labels: np.ndarray, values: pd.DataFrame) -> list[str]:
-        n, signs = len(z), []
+    def _drift(self, z: np.ndarray, labels: np.ndarray, values: pd.DataFrame) -> Iterator[str]:
+        n = len(z)
         far = (remoteness(self.features, z, np.array(self.centres)[labels]) > self.reach).sum()
         if far > DRIFTED * n and binom.sf(far - 1, n, BEYOND) < 0.02:
-            signs.append(f"{far / n:.0%} are far from every segment")
-        columns = pd.DataFrame(z)
-        moves = columns.mean()
-        for index in np.flatnonzero(moves.abs() > MOVED + 4 / np.sqrt(columns.count())):
-            feature = self.features[index]
-            way = ("higher" if moves[index] > 0 else "lower") + " than before"
-            way = way if feature.kind in ("number", "log") else "differently spread"
-            signs.append(f"{feature.columns[0]!r} is {way}")
+            yield f"{far / n:.0%} are far from every segment"
+        for feature, (_, column) in zip(self.features, pd.DataFrame(z).items(), strict=True):
+            if (abs(move := column.mean()) - MOVED) * np.sqrt(column.count()) > 4:
+                way = "higher than before" if move > 0 else "lower than before"
+                way = way if feature.measures else "differently spread"
+                yield f"{feature.columns[0]!r} is {way}"
         for name, share in values.isna().mean().items():
             if share > self.gaps[name] + DRIFTED + 2 / np.sqrt(n):
-                signs.append(f"{name!r} is empty in {share:.0%} of them")
-        return list(dict.fromkeys(signs))[:6]
+                yield f"{name!r} is empty in {share:.0%} of them"
 
     def to_json(self) -> str:
         """The text that :func:`~kmeans_lib.load_model` reads."""
@@ -103,14 +100,8 @@ class SegmentModel:
         return json.dumps(whole, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def load_model(path: str | os.PathLike[str]) -> SegmentModel:
-    """Read a model that ``save_model`` wrote. Only its names may have been edited.
-
-    Returns
-    -------
-    SegmentModel
-        With ``predict`` and ``names``.
-    """
+def load_model(path: FilePath) -> SegmentModel:
+    """Read a model that ``save_model`` wrote. Only its names may have been edited."""
     file = Path(path).expanduser()
     try:
         stored = json.loads(file.read_bytes()) if file.stat().st_size <= LARGEST_FILE else None
@@ -118,12 +109,8 @@ def load_model(path: str | os.PathLike[str]) -> SegmentModel:
         raise ValueError(f"{file.name} is damaged, or is not a model: it is not JSON.") from error
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise ValueError(f"{file.name} is not a model that save_model wrote.")
-    version = stored.get("version")
-    if isinstance(version, int) and version > VERSION:
-        raise ValueError(
-            f"{file.name} has format version {version}, from a newer kmeans_lib. "
-            f"This one reads version {VERSION}: upgrade it."
-        )
+    if isinstance(version := stored.get("version"), int) and version > VERSION:
+        raise ValueError(f"{file.name} is from a newer kmeans_lib (format {version}). Upgrade it.")
     try:
         fields, names = stored["model"], stored["names"]
         if version != VERSION or stored["checksum"] != _checksum(fields):
@@ -146,22 +133,27 @@ def _checksum(fields: Any) -> str:
 
 def nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """Each point's nearest centre (n,), judged by the coordinates that the point has."""
-    labels = np.empty(len(points), dtype=np.int64)
-    for start in range(0, len(points), 4096):
-        block = points[start : start + 4096]
-        scores = ~np.isnan(block) @ (centres**2).T - 2 * np.nan_to_num(block) @ centres.T
-        labels[start : start + 4096] = scores.argmin(axis=1)
-    return labels
+    scores = ~np.isnan(points) @ (centres**2).T - np.nan_to_num(points) @ (2 * centres.T)
+    return scores.argmin(axis=1)
 
 
 def remoteness(features: list[Feature], z: np.ndarray, own: np.ndarray) -> np.ndarray:
     """Each row's mean squared difference (n,) from its ``own`` centre (n, d), before capping."""
-    squares = (z * [feature.spread / feature.scale for feature in features] - own) ** 2
+    squares = (to_points(features, z, capped=False) - own) ** 2
     return np.nansum(squares, axis=1) / np.maximum((~np.isnan(z)).sum(axis=1), 1)
 
 
 def cluster_column(labels: np.ndarray, placed: np.ndarray, index: pd.Index) -> pd.Series:
     """The ``labels`` of the ``placed`` rows, as a column that is missing for the others."""
-    column = np.zeros(len(placed), dtype=np.int64)
-    column[placed] = labels
-    return pd.Series(pd.arrays.IntegerArray(column, ~placed), index, name="cluster")
+    column = pd.Series(pd.NA, index, "Int64", "cluster")
+    column.array[placed] = labels
+    return column
+
+
+def with_clusters(given: pd.DataFrame, clusters: pd.Series) -> tuple[pd.DataFrame, list[str]]:
+    """The table with its ``cluster`` column, and a note on any column that had to make way."""
+    taken = [name for name in ("cluster", NAME_COLUMN) if name in given]
+    moved = {name: unique_names([*given, f"{name} before"])[-1] for name in taken}
+    notes = [f"The table's own {old!r} column is now called {new!r}." for old, new in moved.items()]
+    # The copy joins a wide table's columns up, without which pandas warns.
+    return given.rename(columns=moved).copy().assign(cluster=clusters.array), notes

@@ -9,14 +9,10 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from kmeans_lib.playground.palette import COLOURS
 from kmeans_lib.segments.describe import readable
 from kmeans_lib.tables.names import counted
 
-# Okabe and Ito's colour-blind-safe colours, then three of Paul Tol's, as in the book's figures.
-COLOURS = [
-    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
-    "#332288", "#999933", "#882255",
-]  # fmt: skip
 MEANINGS = {
     "natural": "Few rows lie on the borders between them, and separate halves of the rows give "
     "much the same segments.",
@@ -59,7 +55,7 @@ def finding(result: Any) -> list[str]:
         f"{rows} fall into {counted(result.k, 'segment')}.",
         f"These segments are {result.evidence}. {MEANINGS[result.evidence]}",
     ]
-    drivers = [str(name) for name in result.features]
+    drivers = result.description.drivers
     leaders = [repr(name) for name in result.separation.index if name in drivers][:3]
     lines.append(
         f"They were formed from {counted(len(drivers), 'column')}"
@@ -68,60 +64,49 @@ def finding(result: Any) -> list[str]:
     )
     others = result.candidates.drop(result.k, errors="ignore").query("workable")
     others = others.assign(gaps=others.evidence == "natural")
-    best = others.sort_values(["gaps", "agreement"], ascending=False)[:2]
-    if len(best):
-        listed = " or ".join(f"{k} ({evidence})" for k, evidence in best.evidence.items())
+    others = others.sort_values(["gaps", "agreement"], ascending=False)
+    if listed := " or ".join(f"{k} ({evidence})" for k, evidence in others.evidence[:2].items()):
         lines.append(f"The next best number of segments is {listed}.")
     return lines
 
 
 def summary(result: Any) -> str:
     """The HTML that a notebook shows."""
-    html = TEMPLATES.get_template("summary.html").render(_facts(result))
+    html = _render("summary.html", result, notes=result.notes)
     # MathJax takes what lies between two dollar signs for a formula, unless a tag parts them.
     return html.replace("$", "<span>$</span>")
 
 
 def page(result: Any, rows: bool) -> str:
     """The whole report. Without ``rows`` it has no typical rows, dots or quoted cells."""
-    facts = _facts(result)
-    if not rows:
-        facts["notes"] = [note for note in result.notes if note.startswith(QUOTE_NO_CELL)]
-    return TEMPLATES.get_template("report.html").render(
-        facts,
-        file=Path(result.source).name if result.source else None,
-        comparison=_comparison(result),
-        map=_map(result) if rows else None,
-        examples=_examples(result) if rows else None,
+    return _render(
+        "report.html",
+        result,
+        notes=[note for note in result.notes if rows or note.startswith(QUOTE_NO_CELL)],
+        file=Path(result.source or "").name,
+        comparison={driving: _comparison(result, driving) for driving in (True, False)},
+        map=rows and _map(result),
+        examples=rows and _examples(result),
     )
 
 
-def _facts(result: Any) -> dict[str, Any]:
-    described, drivers = result.description, [str(name) for name in result.features]
-    others = [name for name in result.separation.index if name not in drivers]
-    segments = []
-    for number, size in result.sizes.items():
-        stability = result.stability[number]
-        traits = {"traits": described.traits(number, drivers)}
-        traits["also"] = described.traits(number, others)[:2]
-        segments.append(
-            {
-                "number": number,
-                "name": result.names[number],
-                "size": size,
-                "share": size / len(result.points),
-                "colour": COLOURS[number % len(COLOURS)],
-                "stability": stability,
-                "firmness": "firm"
-                if stability >= FIRM
-                else "fair"
-                if stability >= FAIR
-                else "loose",
-            }
-            | {key: [_trait(result, *t) for t in found] for key, found in traits.items()}
-        )
-    lines = finding(result)
-    return {"result": result, "segments": segments, "finding": lines, "notes": result.notes}
+def _render(template: str, result: Any, **more: Any) -> str:
+    segments = [
+        {
+            "number": j,
+            "name": result.names[j],
+            "size": result.sizes[j],
+            "share": result.sizes[j] / len(result.points),
+            "colour": COLOURS[j % len(COLOURS)],
+            "stability": stability,
+            "firmness": "firm" if stability >= FIRM else "fair" if stability >= FAIR else "loose",
+            "traits": [_trait(result, *each) for each in result.description.traits(j)],
+            "also": [_trait(result, *each) for each in result.description.traits(j, False)[:2]],
+        }
+        for j, stability in result.stability.items()
+    ]
+    facts = {"result": result, "segments": segments, "finding": finding(result)}
+    return TEMPLATES.get_template(template).render(facts | more)
 
 
 def _trait(result: Any, column: str, level: str) -> dict[str, Any]:
@@ -143,25 +128,21 @@ def _trait(result: Any, column: str, level: str) -> dict[str, Any]:
     }
 
 
-def _comparison(result: Any) -> dict[bool, list[dict[str, Any]]]:
-    """The columns that drive (True) and that describe (False), those that differ most first."""
-    drivers = {str(name) for name in result.features}
-    groups: dict[bool, list[dict[str, Any]]] = {True: [], False: []}
-    for column, share in result.separation.items():
-        if len(groups[column in drivers]) < MOST_COLUMNS:
-            levels = list(result.description.typical.loc[column].index[:MOST_LEVELS])
-            levels = ["1"] if levels == ["0", "1"] else levels
-            traits = [_trait(result, column, level) for level in levels]
-            groups[column in drivers].append({"name": column, "share": share, "traits": traits})
-    return groups
+def _comparison(result: Any, driving: bool) -> list[dict[str, Any]]:
+    """The columns that drive, or those that only describe; those that differ most first."""
+    shares, columns = result.separation, []
+    shares = shares[shares.index.isin(result.description.drivers) == driving]
+    for name, share in shares.head(MOST_COLUMNS).items():
+        levels = list(result.description.typical.loc[name].index[:MOST_LEVELS])
+        levels = ["1"] if levels == ["0", "1"] else levels
+        columns.append({"share": share, "traits": [_trait(result, name, each) for each in levels]})
+    return columns
 
 
 def _map(result: Any) -> dict[str, Any]:
     """Dots in a picture 600 wide, to one scale, and a place for each segment's number."""
     rows, xy, kept = result.flatten(MOST_DOTS)
     labels = result.labels[rows]
-    if not np.ptp(xy[:, 1]):
-        xy[:, 1] = np.random.default_rng(0).uniform(0, np.ptp(xy[:, 0]) / 5, len(xy))
     extent = np.ptp(xy, axis=0)
     zoom = 1 / (max(extent / [560, 360]) or 1)
     xy = ((xy - xy.min(axis=0) - [extent[0] / 2, 0]) * zoom + [300, 20]).round()
@@ -175,18 +156,16 @@ def _map(result: Any) -> dict[str, Any]:
 
 
 def _examples(result: Any) -> dict[str, Any]:
-    """The typical rows, by the column that names them and those that differ most."""
+    """The typical rows, by the columns that name them and those that differ most."""
     typical, why = result.typical.rename(columns=str), result.preparation.why.rename(str)
     naming = why.index[why.str.contains("identifiers|row numbers")]
-    shown = [*naming[:2], *result.separation.index]
-    shown = [name for name in dict.fromkeys(shown) if name in typical and name != "cluster"]
-    cells = typical[shown[:ROW_WIDTH]].astype(object).map(_cell)
-    return {"columns": list(cells), "rows": zip(typical["cluster"], cells.to_numpy(), strict=True)}
+    shown = pd.Index([*naming[:2], *result.separation.index]).unique()
+    cells = typical.filter(shown.drop("cluster", errors="ignore")[:ROW_WIDTH]).astype(object)
+    rows = zip(typical["cluster"], cells.map(_cell).to_numpy(), strict=True)
+    return {"columns": list(cells), "rows": rows}
 
 
 def _cell(cell: Any) -> str:
-    if pd.isna(cell):
-        return "–"
-    if isinstance(cell, float):
-        return f"{cell:.0f}" if cell.is_integer() or abs(cell) >= 1e4 else f"{cell:.5g}"
-    return str(cell)[:60]
+    if isinstance(cell, float) and np.isfinite(cell):
+        return f"{cell:.0f}" if abs(cell) >= 1e4 else f"{cell:.5g}"
+    return "–" if pd.isna(cell) else str(cell)[:60]

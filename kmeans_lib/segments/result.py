@@ -1,10 +1,10 @@
 """The segments of one table, and everything that can be done with them."""
 
-import os
+import copy
 import textwrap
 import warnings
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,24 +12,21 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
-from kmeans_lib.choosing import Choice
-from kmeans_lib.segments import report
-from kmeans_lib.segments.describe import Description, Rules, sample_rows
-from kmeans_lib.segments.model import SegmentModel
-from kmeans_lib.segments.prepare import CROWD
+from kmeans_lib.segments import model, report
+from kmeans_lib.segments.choose import Standing
+from kmeans_lib.segments.describe import Description, sample_rows
+from kmeans_lib.segments.features import CROWD
+from kmeans_lib.segments.prepare import Prepared
 from kmeans_lib.segments.roles import DRIVES
-from kmeans_lib.tables.names import unique_names
-from kmeans_lib.tables.reading import Source, TableLike
-from kmeans_lib.tables.safe import write_text
+from kmeans_lib.segments.rules import find_rules
+from kmeans_lib.tables.reading import TableLike
+from kmeans_lib.tables.safe import FilePath, write_text
 from kmeans_lib.tables.saving import save_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-NAME_COLUMN = "cluster name"
 
-
-@dataclass(frozen=True, repr=False, eq=False)
 class ClusteredTable:
     """What :func:`~kmeans_lib.cluster_table` found. Segments are numbered from 0, largest first.
 
@@ -71,67 +68,46 @@ class ClusteredTable:
         far values capped and gaps filled from the row's centre.
     """
 
-    labelled: pd.DataFrame
-    evidence: str
-    candidates: pd.DataFrame
-    stability: pd.Series
-    preparation: pd.DataFrame
-    profiles: pd.DataFrame
-    typical: pd.DataFrame
-    rules: Rules
-    notes: list[str]
-    choice: Choice | None
-    standardised: bool
-    values: pd.DataFrame
-    points: np.ndarray
-    model: SegmentModel
-    description: Description
-    source: Source | None
+    def __init__(self, rows: Prepared, standing: Standing) -> None:
+        table, self.source, self.standardised = rows.table, rows.table.source, rows.standardise
+        self.k, self.labels, self.points = len(standing.centres), standing.labels, standing.points
+        self.evidence, self.choice = standing.evidence, standing.choice
+        self.candidates, self.preparation = standing.candidates, rows.account()
+        clusters = model.cluster_column(self.labels, rows.placed, table.frame.index)
+        self.labelled, moved = model.with_clusters(table.given, clusters)
 
-    @property
-    def k(self) -> int:
-        return len(self.names)
+        drives = self.preparation.role == DRIVES
+        self.features = list(drives.index[drives])
+        self.skipped = self.preparation.why[~drives].to_dict()
+        self.values = rows.values[rows.drivers].set_axis(drives.index[drives].rename(None), axis=1)
+        self.offset, self.scale = np.array([(each.offset, each.scale) for each in rows.features]).T
 
-    @property
-    def names(self) -> dict[int, str]:
-        return dict(self.model.names)
+        self.description = described = Description(rows.values, self.labels, rows.drivers)
+        self.names, self.medians = described.names(), described.medians
+        self.mixes = described.typical.drop("", level=1, errors="ignore")
+        self.separation = described.separation
+        self.notes = list(dict.fromkeys(rows.notes + described.cautions() + moved))
+        sample = described.sample[rows.drivers]
+        self.rules = find_rules(sample, self.labels[described.rows], self.names)
+        segments = pd.RangeIndex(self.k, name="cluster")
+        self.sizes = pd.Series(np.bincount(self.labels), segments, name="rows")
+        self.stability = pd.Series(standing.stability, segments, name="stability")
+        self.profiles = self.values.apply(_profile, args=(self.labels,)).set_axis(segments)
 
-    @property
-    def labels(self) -> np.ndarray:
-        """The segment (n,) of each of the ``points``."""
-        return self.labelled["cluster"].dropna().to_numpy(dtype=int)
-
-    @property
-    def sizes(self) -> pd.Series:
-        return pd.Series(np.bincount(self.labels), self.profiles.index, name="rows")
-
-    @property
-    def features(self) -> list[Hashable]:
-        return list(self.profiles)
-
-    @property
-    def skipped(self) -> dict[Hashable, str]:
-        return self.preparation.why[self.preparation.role != DRIVES].to_dict()
-
-    @property
-    def medians(self) -> pd.DataFrame:
-        return self.description.medians
-
-    @property
-    def mixes(self) -> pd.DataFrame:
-        return self.description.typical.drop("", level=1, errors="ignore")
-
-    @property
-    def separation(self) -> pd.Series:
-        return self.description.separation
-
-    @property
-    def offset(self) -> np.ndarray:
-        return np.array([feature.offset for feature in self.model.features])
-
-    @property
-    def scale(self) -> np.ndarray:
-        return np.array([feature.scale for feature in self.model.features])
+        remote = model.remoteness(rows.features, rows.z, standing.centres[self.labels])
+        # Typical rows have the fewest gaps, and then lie nearest their centres.
+        order = pd.Series(np.lexsort([remote, rows.gaps.sum(axis=1), self.labels]))
+        typical = order.groupby(self.labels[order]).head(3)
+        self.typical = self.labelled.iloc[rows.values.index[typical]]
+        self.model = model.SegmentModel(
+            names=dict(self.names),
+            shares=(self.sizes / len(self.labels)).tolist(),
+            features=rows.features,
+            centres=standing.centres.tolist(),
+            reach=1.2 * float(np.quantile(remote, 1 - model.BEYOND)),  # new rows fit a little worse
+            gaps=rows.gaps.mean().to_dict(),
+            formats={name: table.formats[name] for name in rows.drivers if name in table.formats},
+        )
 
     def rename(self, names: Mapping[int, str]) -> Self:
         """A copy with these names, which ``labelled`` then carries in a ``cluster name`` column."""
@@ -140,9 +116,11 @@ class ClusteredTable:
         new = self.names | {int(number): str(name).strip() for number, name in names.items()}
         if len(set(new.values()) - {""}) < self.k:
             raise ValueError(f"Each segment needs a name of its own, but they would be {new}.")
-        labelled = self.labelled.assign(**{NAME_COLUMN: self.labelled["cluster"].map(new)})
-        model, rules = replace(self.model, names=new), replace(self.rules, names=new)
-        return replace(self, labelled=labelled, model=model, rules=rules)
+        named, column = copy.copy(self), self.labelled["cluster"].map(new)
+        named.labelled = self.labelled.assign(**{model.NAME_COLUMN: column})
+        named.names, named.model = new, replace(self.model, names=new)
+        named.rules = replace(self.rules, names=new)
+        return named
 
     def predict(self, table: TableLike, **options: Any) -> pd.Series:
         """The nearest segment (rows,) for each new row: see :meth:`SegmentModel.predict`."""
@@ -150,10 +128,11 @@ class ClusteredTable:
 
     def flatten(self, size: int) -> tuple[np.ndarray, np.ndarray, float]:
         """About ``size`` rows, their first two principal components, and the variance kept."""
-        rows = np.sort(sample_rows(self.labels, size, np.random.default_rng(0)))
+        rows = np.sort(sample_rows(self.labels, size))
         some = self.points[rows]
         if min(some.shape) < 2 or not np.ptp(some, axis=0).any():
-            return rows, np.column_stack([some[:, 0], np.zeros(len(rows))]), 1.0
+            jitter = np.random.default_rng(0).uniform(0, np.ptp(some) / 5, len(rows))
+            return rows, np.column_stack([some[:, 0], jitter]), 1.0
         pca = PCA(2, random_state=0)
         return rows, pca.fit_transform(some), float(pca.explained_variance_ratio_.sum())
 
@@ -163,7 +142,7 @@ class ClusteredTable:
 
         return plot_table(self)
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write ``labelled`` to a .csv, .tsv or .xlsx file, with cells as they came.
 
         An earlier save that nobody has edited is replaced. Any other file is replaced only with
@@ -172,16 +151,12 @@ class ClusteredTable:
         for note in save_table(self.labelled, Path(path).expanduser(), self.source, overwrite):
             warnings.warn(note, stacklevel=2)
 
-    def report(
-        self, path: str | os.PathLike[str], *, rows: bool = True, overwrite: bool = False
-    ) -> None:
+    def report(self, path: FilePath, *, rows: bool = True, overwrite: bool = False) -> None:
         """Write one self-contained HTML page. With ``rows=False`` it shows no row of the data."""
-        page = report.page(self, rows)
-        write_text(
-            Path(path).expanduser(), page, overwrite=overwrite, kind="report", source=self.source
-        )
+        page, file = report.page(self, rows), Path(path).expanduser()
+        write_text(file, page, overwrite=overwrite, kind="report", source=self.source)
 
-    def save_model(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    def save_model(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write the JSON file that :func:`~kmeans_lib.load_model` reads. It holds no row."""
         for segment in np.flatnonzero(self.sizes < CROWD):
             if not np.ptp(self.points[self.labels == segment], axis=0).any():
@@ -189,16 +164,11 @@ class ClusteredTable:
                     f"The model was not saved: segment {segment} is a single row, which its "
                     "centre would give away. Lower k, or remove that row."
                 )
-        text = self.model.to_json()
-        write_text(
-            Path(path).expanduser(), text, overwrite=overwrite, kind="model", source=self.source
-        )
+        text, file = self.model.to_json(), Path(path).expanduser()
+        write_text(file, text, overwrite=overwrite, kind="model", source=self.source)
 
     def __repr__(self) -> str:
-        lines = [
-            f"{segment}. {self.names[segment]} ({size:,} rows)"
-            for segment, size in self.sizes.items()
-        ]
+        lines = [f"{j}. {self.names[j]} ({size:,} rows)" for j, size in self.sizes.items()]
         parts = [report.finding(self), lines, [f"- {note}" for note in self.notes]]
         wrapper = textwrap.TextWrapper(88, subsequent_indent="  ")
         return "\n\n".join("\n".join(map(wrapper.fill, part)) for part in parts if part)
@@ -207,10 +177,7 @@ class ClusteredTable:
         return report.summary(self)
 
 
-def with_clusters(given: pd.DataFrame, clusters: pd.Series) -> tuple[pd.DataFrame, list[str]]:
-    """The table with its ``cluster`` column, and a note on any column that had to make way."""
-    taken = [name for name in ("cluster", NAME_COLUMN) if name in given]
-    moved = {name: unique_names([*given, f"{name} before"])[-1] for name in taken}
-    notes = [f"The table's own {old!r} column is now called {new!r}." for old, new in moved.items()]
-    # The copy joins a wide table's columns up, without which pandas warns.
-    return given.rename(columns=moved).copy().assign(cluster=clusters.array), notes
+def _profile(column: pd.Series, labels: np.ndarray) -> pd.Series:
+    if column.dtype == "category":
+        return column.groupby(labels).agg(lambda part: part.value_counts().idxmax())
+    return column.groupby(labels).mean()

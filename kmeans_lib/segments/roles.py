@@ -2,20 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 from scipy import stats
 
+from kmeans_lib.segments.features import CROWD, read_values, without_gaps
+from kmeans_lib.tables.names import find_columns
+from kmeans_lib.tables.reading import Table
+
+Names = Iterable[Hashable] | None
 DRIVES, DESCRIBES, LEFT_OUT = "drives", "describes", "left out"
 FEW_VALUES = 7  # the longest of the usual rating scales
 MOST_LEVELS = 60  # enough for a country's states; text with more different values names things
 RARE = 0.05  # when fewer rows than this share differ from the rest, they are exceptions
 LITTLE_ELSE = 0.2  # measurements that are under this share of the usable columns get company
-SAMPLE = 5000
 
 # These match a name in lower case with single spaces: CustomerID becomes "customer id".
 PERSON = (
@@ -45,8 +49,7 @@ DATE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(NamedTuple):
     """What becomes of a column, and why. A ``reserve`` drives if the table has little else."""
 
     role: str
@@ -55,70 +58,72 @@ class Role:
     reserve: bool = False
 
 
-def spaced(name: Hashable) -> str:
-    """A column's name in lower case, with single spaces between its words."""
-    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[^\w#]|_", " ", str(name)).lower().split())
-
-
-def assign_roles(
-    frame: pd.DataFrame, numbers: pd.DataFrame, chosen: list | None, ignored: list
-) -> dict[Hashable, Role]:
-    """Each column's role. ``numbers`` holds, as floats, the columns that are numbers."""
+def assign_roles(table: Table, columns: Names, ignore: Names) -> dict[Hashable, Role]:
+    """Each column's role, given the ``columns`` that the user chose and those to ``ignore``."""
+    if (frame := table.frame).empty:
+        raise ValueError("The table is empty. Check the step that loaded or filtered it.")
+    asked, ignored = (
+        [] if names is None else find_columns(frame, [names] if isinstance(names, str) else names)
+        for names in (columns, ignore)
+    )
+    # Codes such as 007 are numbers only for someone who asks for them.
+    numeric = [name for name in frame if types.is_any_real_numeric_dtype(frame[name])]
+    numeric += [name for name in asked if frame[name].dtype != "category"]
+    numbers = read_values(table, {name: name for name in numeric}, {})[0]
+    numbers = numbers[[name for name in numbers if 2 * numbers[name].count() > frame[name].count()]]
     roles = {name: _role(frame[name], numbers) for name in frame}
     for name, role in roles.items():
-        if name in ignored or (chosen is not None and name not in chosen):
-            if name in ignored or role.role == DRIVES or role.reserve:
-                why = "you asked to ignore it" if name in ignored else "not among those you chose"
-                shown = LEFT_OUT if role.role == LEFT_OUT else DESCRIBES
-                roles[name] = Role(shown, why, role.category)
-        elif chosen is not None:
+        if name in asked and name not in ignored:
             coded = role.why in ("categories", "category numbers")
             roles[name] = Role(DRIVES, "you chose it", coded or name not in numbers)
-    return roles if chosen is not None else roles | _called_up(roles, numbers)
+        elif (name in ignored or columns is not None) and (role.role == DRIVES or role.reserve):
+            why = "you asked to ignore it" if name in ignored else "not among those you chose"
+            roles[name] = Role(DESCRIBES, why, role.category)
+    roles |= _called_up(roles, numbers)
+    if all(role.role != DRIVES for role in roles.values()):
+        reasons = "; ".join(f"{name!r}: {role.why}" for name, role in list(roles.items())[:12])
+        raise ValueError(
+            f"No column holds anything to segment by ({reasons}). Name some with columns=, "
+            "or pass sep= or header= if the file was split wrongly."
+        )
+    return roles
 
 
 def _called_up(roles: dict[Hashable, Role], numbers: pd.DataFrame) -> dict[Hashable, Role]:
     """The reserves that drive after all: a survey's ratings, or all if there is little else."""
     reserves = [name for name, role in roles.items() if role.reserve]
-    tops = {
-        name: numbers[name].max()
-        for name in reserves
-        if name in numbers and roles[name].why.startswith("only") and numbers[name].nunique() > 3
-    }
-    measured = sum(role.role == DRIVES for role in roles.values())
+    graded = [name for name in reserves if re.match("only [4-7]", roles[name].why)]
+    tops, measured = numbers[graded].max(), sum(role.role == DRIVES for role in roles.values())
     # Three questions that end on the same number are a rating scale.
-    scale = max((top for top, count in Counter(tops.values()).items() if count >= 3), default=-1)
-    called = {name: Role(DRIVES, "a rating scale") for name in tops if tops[name] <= scale}
+    scale = max((top for top, count in Counter(tops).items() if count >= 3), default=-1)
+    called = {name: Role(DRIVES, "a rating scale") for name in graded if tops[name] <= scale}
     why = "the table has few measurements"
     if measured + len(called) < 2:
-        called = {name: Role(DRIVES, why) for name in tops}
+        called = {name: Role(DRIVES, why) for name in graded}
     driving = measured + len(called)
     if driving < LITTLE_ELSE * (measured + len(reserves)) or (driving == 1 and len(reserves) >= 3):
-        for name in reserves:
-            called.setdefault(name, Role(DRIVES, why, category=name not in tops))
+        return {name: Role(DRIVES, why, name not in graded) for name in reserves} | called
     return called
 
 
 def _role(column: pd.Series, numbers: pd.DataFrame) -> Role:
-    name, numeric = spaced(column.name), column.name in numbers
-    present = (numbers[column.name] if numeric else column).dropna()
-    if present.empty:
-        return Role(LEFT_OUT, "empty")
-    counts = (present.astype(str) if present.dtype == object else present).value_counts()
-    counts = counts[counts > 0]
-    if len(counts) == 1 or (numeric and np.ptp(present) <= 4 * np.spacing(present.abs().max())):
-        return Role(LEFT_OUT, "constant")
+    name, numeric = _spaced(column.name), column.name in numbers
+    present = (numbers[column.name] if numeric else without_gaps(column)).dropna()
+    counts = _counts(present)
+    if len(counts) < 2 or (numeric and np.ptp(present) <= 4 * np.spacing(present.abs().max())):
+        return Role(LEFT_OUT, "constant" if len(counts) else "empty")
     whole = numeric and bool((present == present.round()).all())
     few = len(counts) <= min(MOST_LEVELS, len(present) / 2)
-    if whole and not CODED.search(name) and (why := _mere_name(name, present, numbers)):
+    if whole and not CODED.search(name) and (why := _mere_name(name, present, counts, numbers)):
         shown = why == "years" or (few and why == "identifiers")
         return Role(DESCRIBES if shown else LEFT_OUT, why, few)
     if not numeric:
         if _holds_dates(present):
             return Role(LEFT_OUT, "dates or times")
-        if not few or _names_people(name, len(counts)):
+        if not few or _names_people(name, counts):
             return Role(LEFT_OUT, "identifiers or free text")
-        role = Role(DESCRIBES, "categories", True, len(counts) <= 20 and "name" not in name.split())
+        common = len(counts) <= 20 and counts.max() >= min(CROWD, len(column) // 10)
+        role = Role(DESCRIBES, "categories", True, common and "name" not in name.split())
     elif whole and CODED.search(name):
         role = Role(DESCRIBES if few else LEFT_OUT, "category numbers", True, few)
     elif few and len(present) >= 10 and len(counts) <= (FEW_VALUES if whole else 2):
@@ -130,14 +135,23 @@ def _role(column: pd.Series, numbers: pd.DataFrame) -> Role:
     if len(present) < len(column) / 2:
         why = f"mostly empty: only {len(present):,} of {len(column):,} rows have a value"
         return Role(DESCRIBES, why, role.category)
-    if counts.iloc[0] > (1 - RARE) * len(present):
-        return replace(role, role=DESCRIBES, why="the same in nearly every row", reserve=False)
+    if counts.max() > (1 - RARE) * len(present):
+        return Role(DESCRIBES, "the same in nearly every row", role.category)
     return role
 
 
-def _names_people(name: str, different: int) -> bool:
+def _spaced(name: Hashable) -> str:
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[^\w#]|_", " ", str(name)).lower().split())
+
+
+def _counts(present: pd.Series) -> np.ndarray:
+    """How many rows hold each different value."""
+    return np.bincount(pd.factorize(present.astype(str) if present.dtype == object else present)[0])
+
+
+def _names_people(name: str, counts: np.ndarray) -> bool:
     """Customer 10482 is someone, whereas customer "retail" is a category."""
-    return bool(WHO.search(name) and (different > FEW_VALUES or IDENTIFIER.search(name)))
+    return bool(WHO.search(name) and (len(counts) > FEW_VALUES or IDENTIFIER.search(name)))
 
 
 def _holds_dates(column: pd.Series) -> bool:
@@ -146,12 +160,10 @@ def _holds_dates(column: pd.Series) -> bool:
     return dated or 2 * sum(bool(DATE.match(str(cell))) for cell in some) > len(some)
 
 
-def _mere_name(name: str, whole: pd.Series, numbers: pd.DataFrame) -> str | None:
+def _mere_name(name: str, whole: pd.Series, counts: np.ndarray, numbers: pd.DataFrame) -> str:
     """Whole numbers may count something, or merely name it. If they name it, say what they are."""
     low, high, n, steps = whole.min(), whole.max(), len(whole), np.diff(whole)
-    if IDENTIFIER.search(name) or (PHONE.search(name) and low >= 1e6):
-        return "identifiers"
-    if WHO.search(name) and _names_people(name, whole.nunique()):
+    if IDENTIFIER.search(name) or _names_people(name, counts) or PHONE.search(name) and low >= 1e6:
         return "identifiers"
     if YEAR.search(name) and low >= 1500 and high <= 2200:
         return "years"
@@ -161,21 +173,20 @@ def _mere_name(name: str, whole: pd.Series, numbers: pd.DataFrame) -> str | None
     # Row numbers count upwards, perhaps with gaps where rows were deleted.
     if (n >= 5 and (steps == 1).all()) or (n >= 20 and (steps > 0).all() and high - low < 2 * n):
         return "row numbers"
-    if low == 1 and high > 100 and (steps >= 0).all() and whole.nunique() > 0.9 * high:
+    if low == 1 and high > 100 and (steps >= 0).all() and len(counts) > 0.9 * high:
         return "identifiers: a running number"
-    if AMOUNT.search(name) or not whole.is_unique:
-        return None
-    one_length = low >= 10_000 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    if AMOUNT.search(name) or len(counts) < n:
+        return ""
     crowded = n * n > 10 * (high - low)  # measurements would repeat, 99 times in 100
-    drawn = n >= 20 and (one_length or crowded) and _drawn_by_lot(whole, numbers)
-    if drawn or SERIAL.search(name) or (n >= 20 and (high - low < n or one_length and low >= 1e8)):
-        return "identifiers: a different whole number in every row"
-    return None
+    one_length = low >= 10_000 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    coded = n >= 20 and (crowded or one_length and (low >= 1e8 or _drawn_by_lot(whole, numbers)))
+    why = "identifiers: a different whole number in every row"
+    return why if coded or SERIAL.search(name) else ""
 
 
 def _drawn_by_lot(whole: pd.Series, numbers: pd.DataFrame) -> bool:
     """Are the numbers spread evenly, and unrelated to every other column?"""
-    some = whole.iloc[:: len(whole) // SAMPLE + 1]
+    some = whole.iloc[:: len(whole) // 5000 + 1]
     others = numbers.loc[some.index].drop(columns=whole.name).rank()
     related = others.loc[:, others.nunique() > 1].corrwith(some.rank()).abs()
     even = stats.kstest(some, "uniform", (some.min(), np.ptp(some))).pvalue > 0.01
@@ -183,17 +194,25 @@ def _drawn_by_lot(whole: pd.Series, numbers: pd.DataFrame) -> bool:
     return len(related) > 0 and even and not (related > 3.5 / np.sqrt(len(some))).any()
 
 
+def find_place(values: pd.DataFrame) -> list[str]:
+    """The names of a latitude and a longitude, if the table has both."""
+    found = []
+    for words, most in (({"lat", "latitude"}, 90), ({"lon", "long", "lng", "longitude"}, 360)):
+        named = [name for name in values.select_dtypes(float) if words & {*_spaced(name).split()}]
+        found += [name for name in named if (values[name].abs() > most).mean() < 0.01][:1]
+    return found if len(set(found)) == 2 else []
+
+
 def repeated_people(frame: pd.DataFrame, roles: dict[Hashable, Role]) -> list[str]:
     """A warning if one customer has several rows, as in an order log, or each country has."""
     for name in (name for name in frame if "identifiers" in roles[name].why):
-        column = frame[name].dropna()
-        counts = (column.astype(str) if column.dtype == object else column).value_counts()
-        people = _names_people(spaced(name), len(counts))
-        panel = len(counts) > MOST_LEVELS and counts.nunique() == 1
+        counts = _counts(without_gaps(frame[name]).dropna())
+        people = _names_people(_spaced(name), counts)
+        panel = len(counts) > MOST_LEVELS and np.ptp(counts) == 0
         if (people or panel) and counts.mean() >= 1.2:
             return [
                 f"These are segments of rows{', not of customers' if people else ''}: {name!r} "
-                f"repeats, with {len(counts):,} different values in {len(column):,} rows, so the "
+                f"repeats, with {len(counts):,} different values in {counts.sum():,} rows, so the "
                 "same one can be in several segments. To make one row for each first, follow "
                 "the recipe in chapter 14 of The k-means Book."
             ]

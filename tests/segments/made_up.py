@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from kmeans_lib.segments.clustering import _read_columns
+from kmeans_lib.segments.roles import assign_roles
 from kmeans_lib.tables.reading import load
 
 N = 60
@@ -18,7 +18,7 @@ def blobs(times=1, seed=1):
 
 
 def roles_of(table, columns=None, ignore=None):
-    return _read_columns(load(table), columns, ignore)[0]
+    return assign_roles(load(table), columns, ignore)
 
 
 def drivers(table, **options):

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kmeans_lib import cluster_table
-from kmeans_lib.plots.tables import plot_features
 from kmeans_lib.segments import report
 from tests.segments.made_up import TRUTH, blobs
 
@@ -115,7 +114,6 @@ def test_names_stay_text_in_plots(d):
     figure = result.plot()
     figure.canvas.draw()  # as a formula, \nosuch would raise
     assert sum(len(dots.get_offsets()) for dots in figure.axes[0].collections) == 30
-    plot_features(result).canvas.draw()
     plt.close("all")
 
 

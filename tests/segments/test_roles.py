@@ -22,6 +22,7 @@ FIVE_DIGITS = 10_000 + RNG.choice(90_000, N, replace=False)
         ("Kundennummer", FIVE_DIGITS, "left out", "identifiers"),
         ("asiakas", FIVE_DIGITS, "left out", "identifiers"),
         ("soci", 100 + np.random.default_rng(1).choice(200, N, False), "left out", "identifiers"),
+        ("caso", 100 + 3 * blobs().x.rank().astype(int), "left out", "identifiers"),
         ("uid", np.arange(N)[::-1] ** 2, "left out", "identifiers"),
         ("zip_code", RNG.integers(10000, 99999, N), "left out", "identifiers"),
         ("Phone", RNG.integers(10**6, 10**7, N), "left out", "identifiers"),
@@ -99,9 +100,15 @@ def test_a_table_of_categories_is_segmented_by_them_but_not_by_its_outcome():
     assert result.predict(table.map(lambda cell: f"{cell} ".upper())).tolist() == [*result.labels]
 
 
+def test_a_category_with_no_common_value_is_not_called_up():
+    cards = pd.DataFrame({"value": list("A23456789TJQK") * 4, "suit": np.repeat(list("CDHS"), 13)})
+    assert cluster_table(cards, k=2, k_max=2).features == ["suit"]
+
+
 def test_an_order_log_is_pointed_out():
     log = blobs().assign(CustomerID=np.arange(N) // 4 + 500)
     assert "chapter 14" in cluster_table(log, k=2, k_max=2).notes[0]
+    assert repeated_people(log, roles_of(log, ignore="CustomerID"))
     for name in ("Guest ID", "customer_unique_id"):
         renamed = log.rename(columns={"CustomerID": name})
         assert repeated_people(renamed, roles_of(renamed))
