@@ -14,11 +14,18 @@ def without_coupons():
     rates = np.bincount(labels, h["used_a_summer"]) / np.bincount(labels, h["sent_a_summer"])
     return reached({sign}rates[labels][listed], used, 25)
 """
+STARTER = """
+def without_coupons():
+    labels = segment_labels(points[:, :-1], 5)
+    rates = np.bincount(labels, h["used_a_summer"]) / np.bincount(labels, h["sent_a_summer"])
+    return reached(rates[labels][listed], used, 25)
+"""
 
 RIGHT = {
     "11.1": ["p_first = 71\nno_segments = 50", "p_first = 71.43\nno_segments = 50"],
     "11.2": [COUNTS.format(per="sent", each="[labels]"), LOOP],
     "11.3": [
+        STARTER,
         TEST.format(points="points[:, :5]", options="random_state=0", sign=""),
         TEST.format(
             points="np.delete(points, 5, 1)", options="refine=False, random_state=3", sign=""
