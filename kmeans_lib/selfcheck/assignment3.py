@@ -7,6 +7,7 @@ import unicodedata
 import numpy as np
 import sklearn  # Its parts load when first used, so a notebook being graded pays for few of them.
 from scipy.spatial.distance import cdist, pdist
+from threadpoolctl import threadpool_limits
 
 from kmeans_lib.selfcheck.hints import expect, indices, numbers, parts, passed, require
 from kmeans_lib.selfcheck.watching import Function, watch
@@ -175,7 +176,8 @@ def my_verdict(function: Function, student_id: object) -> None:
     own = "Is X the data of your own id? Run the notebook again from the top."
     require(numbers(k, ()) in range(2, 11), "k should be a whole number from 2 to 10.")
     peer = sklearn.cluster.KMeans(n_init=10, random_state=0)
-    fits = [peer.set_params(n_clusters=size).fit_predict(X) for size in range(2, 11)]
+    with threadpool_limits(1):  # On a busy machine, 90 tiny fits would each wait for every core.
+        fits = [peer.set_params(n_clusters=size).fit_predict(X) for size in range(2, 11)]
     labels = max(fits, key=lambda labels: sklearn.metrics.silhouette_score(X, labels))
     expect(k, labels.max() + 1, f"Another k has a higher mean silhouette. {own}")
     values = sklearn.metrics.silhouette_samples(X, labels)

@@ -186,9 +186,7 @@ def test_copies_of_the_template_share_nothing_and_cannot_leave_their_sandbox():
     limits, drawn = process.Limits(5, 400, sandboxed=True), set()
     for code in (LEAVE_TRACES, LOOK_AROUND):
         with closing(Session(limits, assignment(4))) as session:
-            assert (
-                session.run("import sys; assert 'sklearn.mixture' in sys.modules").error == ""
-            )
+            assert session.run("import sys; assert 'sklearn.mixture' in sys.modules").error == ""
             drawn.add(session.run("import numpy as np; np.random.rand()", True).shown)
             output = session.run(code, True)
             family = [member["pid"] for member in session.process.family()]
