@@ -122,7 +122,7 @@ def refill(assignment: Assignment) -> Assignment:
 class State(NamedTuple):
     """Where the loop stands."""
 
-    iteration: int  #: How many iterations have run: 0 for the start.
+    iteration: int  #: How many iterations have run, or 0 for the start.
     centres: np.ndarray  #: The centres (k, d).
     assignment: Assignment  #: The points, assigned to these centres.
     converged: bool  #: Whether the last iteration moved the centres by no more than ``tol``.

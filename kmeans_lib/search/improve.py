@@ -40,6 +40,8 @@ SAMPLE, SAMPLE_A_CLUSTER, SAMPLE_A_FEATURE, SAMPLE_SHARE = 2000, 100, 1, 1 / 64
 # A descent of more iterations than this has crossed a plain of nearly equal minima. Trying
 # others gets this share of the excess, counting a swap itself as so many iterations.
 QUICK, PLAIN_SHARE, SWAP_COST = 20, 0.5, 15
+# Iterations for swaps on large data. With thousands of clusters, small gains would go on and on.
+LARGE_BUDGET = 300
 
 
 def improve(search: Search, step: MemoryStep, fit: Fit) -> Fit:
@@ -57,8 +59,10 @@ def improve(search: Search, step: MemoryStep, fit: Fit) -> Fit:
     sampled = n > 2 * size
     if sampled:
         best = swap_on_sample(search, step, fit, size)
+    elif search.patience:
+        best = swap(search, step, fit, search.patience)
     else:
-        best = swap(search, step, fit, search.patience or PATIENCE)
+        best = swap(search, step, fit, PATIENCE, budget=LARGE_BUDGET)
     # Only all the data can tell nearly equal minima apart.
     best = swap(search, step, best, budget=PLAIN_SHARE * (fit.iterations - QUICK))
     if best is not fit:
