@@ -12,6 +12,7 @@ from kmeans_lib.compiled.scores import LONGEST, SHORTEST, aligned, score_error
 from kmeans_lib.compiled.sums import RunningTally, add_value
 from kmeans_lib.core import Assignment
 from kmeans_lib.distances import LOST, from_tables, pair_distances, squared_lengths
+from kmeans_lib.lazy import once
 from kmeans_lib.memory import MemoryStep
 
 # Stored values, times blocks of centres, in one thread's share: a fifth of a millisecond's worth.
@@ -97,8 +98,13 @@ def move_sparse_rows(
 class RunningSparseTally(RunningTally):
     """The running tally of sparse rows."""
 
+    @once
+    def sizes(self) -> np.ndarray:
+        """Each point's |x|² (n,)."""
+        return squared_lengths(self.X)
+
     def errors(self, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
-        X, sizes = (self.X.data, self.X.indices, self.X.indptr), squared_lengths(self.X)
+        X, sizes = (self.X.data, self.X.indices, self.X.indptr), self.sizes
         errors = sizes + own_scores(X, centres, squared_lengths(centres), labels)
         lost = np.flatnonzero(errors < LOST * sizes)
         errors[lost] = pair_distances(self.X, lost, centres, labels[lost])
@@ -117,7 +123,7 @@ class CompiledSparseStep(MemoryStep):
     def __init__(self, X: Any, weights: np.ndarray | None = None) -> None:
         check_values(X)
         super().__init__(X, weights)
-        self._lengths, self._blocks = np.sqrt(squared_lengths(X)), np.empty(0, np.float32)
+        self._lengths, self._blocks = np.sqrt(self._tally.sizes), np.empty(0, np.float32)
 
     def _assign(self, centres: np.ndarray, last: Assignment | None) -> Assignment:
         (n, d), count, sizes = self.X.shape, -(-len(centres) // LANES), squared_lengths(centres)
@@ -134,7 +140,7 @@ class CompiledSparseStep(MemoryStep):
             lambda j: fill_block(centres[j], self._blocks[j.start // LANES]), len(sizes), LANES
         )
         in_parts(part, n, SHARE * n // (self.X.nnz * count + 1) + 1)
-        if len(lost := np.flatnonzero(scores < (LOST - 1) * self._lengths**2)):
+        if len(lost := np.flatnonzero(scores < (LOST - 1) * self._tally.sizes)):
             found = from_tables(lambda table, rows: table.argmin(axis=1), self.X[lost], centres)
             labels[lost] = np.concatenate(found)
         return self._answer(centres, labels)
