@@ -22,6 +22,7 @@ def shown(*sources, runner=None):
         ["a = 1\nif False:\n    a = 2", "a"],
         ["def f():\n    return late", "late = 1", "late = 2", "f()"],
         ["def f():\n    return g()", "def g():\n    return late", "late = 1\nb = f()", "b"],
+        ["k = 3", "a = [k for k in range(2)], {k: 0 for k in range(k)}", "a, k"],
         ["f = lambda: late", "late = 1", "f()"],
         ["n = 2", "class A:\n    size = n", "[A.size * i for i in range(n)]"],
         [RANDOM, "unused = rng.random(3)", "rng.random()"],
@@ -38,6 +39,10 @@ def test_a_cell_gives_what_it_would_if_every_earlier_cell_had_run(sources):
 def test_what_is_not_needed_is_not_run():
     earlier = "import absent, math\nx = 4\nprint(x)\nraise SystemExit\nabsent.plot(x)"
     assert shown(earlier, "math.sqrt(x)") == "2.0\n"
+
+
+def test_a_comprehensions_variable_is_its_own():
+    assert shown("j = 1\nfor j in [2]:\n    raise SystemExit", "[j for j in [3]]") == "[3]\n"
 
 
 def test_running_again_gives_the_same_output():

@@ -21,6 +21,17 @@ class Statement(NamedTuple):
     alters: set[str]  #: Names that it may give a new value, or whose value it may change.
 
 
+class OwnScopes(ast.NodeTransformer):
+    """Makes comprehensions generators. From Python 3.12, only those keep their variables apart."""
+
+    def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.DictComp) -> ast.AST:
+        self.generic_visit(node)
+        item = ast.Tuple([node.key, node.value]) if isinstance(node, ast.DictComp) else node.elt
+        return ast.GeneratorExp(item, node.generators)
+
+    visit_SetComp = visit_DictComp = visit_ListComp
+
+
 def read_and_bound(scope: symtable.SymbolTable) -> tuple[set[str], set[str]]:
     """The notebook's names that the scope reads, at any depth, and those that it binds."""
     symbols = [s for s in scope.get_symbols() if scope.get_type() == "module" or s.is_global()]
@@ -70,7 +81,8 @@ def statements(cells: dict[int, str]) -> list[Statement]:
     for cell, source in cells.items():
         for node in top_level(source):
             text = ast.unparse(node)
-            scope = symtable.symtable(text, "cell", "exec")
+            scoped = ast.unparse(OwnScopes().visit(ast.parse(text)))
+            scope = symtable.symtable(scoped, "cell", "exec")
             reads, bound = read_and_bound(scope)
             imported = imported - bound | {
                 s.get_name() for s in scope.get_symbols() if s.is_imported()
