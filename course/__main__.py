@@ -41,7 +41,7 @@ def parser() -> argparse.ArgumentParser:
     add("--seconds", type=positive, default=5.0, help="for a call; a cell gets triple")
     add("--megabytes", type=positive, default=1024, help="memory for each student")
     add("--jobs", type=positive, help="students to grade at once")
-    add("--sandbox", choices=["require", "off"], help="off grades without one")
+    add("--sandbox", choices=["require", "auto", "off"], help="only off grades without one")
     return main
 
 

@@ -5,13 +5,13 @@ import os
 import pickle
 import shutil
 import signal
+import subprocess
 import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Thread
 from typing import Any
 
@@ -19,9 +19,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from course import CourseError
-from course.assignment import DATA_FOLDER, Assignment
-from course.launch import launch
+from course import CourseError, sandbox
 from kmeans_lib.selfcheck.hints import Mistake
 
 TICK = 0.1
@@ -72,17 +70,27 @@ def seconds_queued(pid: int) -> float:
 class Process:
     """A running ``worker.py``, in a scratch folder of its own."""
 
-    def __init__(self, limits: Limits, assignment: Assignment) -> None:
-        self.limits, self.closed = limits, False
-        self.outbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self.inbox: SimpleQueue[Any] = SimpleQueue()
-        most = [str(limits.megabytes * 2**20), str(round(limits.total_seconds))]
+    def __init__(self, limits: Limits, data: Path) -> None:
+        self.limits = limits
+        self.folder = TemporaryDirectory(prefix="kmeans-grading-", ignore_cleanup_errors=True)
+        self.scratch = Path(self.folder.name)
+        sandbox.furnish(self.scratch)
+        if data.is_dir():
+            shutil.copytree(data, self.scratch / data.name)
+        command = [sys.executable, "-m", "course.worker"]
+        command += [str(limits.megabytes * 2**20), str(round(limits.total_seconds))]
+        if limits.sandboxed:
+            command = sandbox.bubblewrap(self.scratch) + command
         with TemporaryFile() as errors:
-            launched = launch(assignment.setup, most, limits.sandboxed, errors)
-            self.child, self.requests, self.replies, self.folder = launched
-            if assignment.data.is_dir():
-                shutil.copytree(assignment.data, Path(self.folder.name, DATA_FOLDER))
-            Thread(target=self.talk, daemon=True).start()
+            self.child = psutil.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                cwd=self.scratch,
+                env=sandbox.environment(self.scratch),
+                start_new_session=True,
+            )
             try:
                 self.exchange(b"", START_SECONDS)
             except Stopped as stop:
@@ -94,36 +102,33 @@ class Process:
         """The worker's reply. If it passes a limit first, kill it and raise ``Stopped``."""
         return self.exchange(pickle.dumps(request), seconds)
 
-    def talk(self) -> None:
-        """Send each message and read its reply, on a thread that is allowed to get stuck."""
-        for message in iter(self.outbox.get, None):
-            reply = None
-            with suppress(Exception):  # It may be any bytes at all.
-                self.requests.write(message)
-                self.requests.flush()
-                reply = json.loads(self.replies.readline(MOST_REPLY_BYTES), object_hook=from_json)
-            self.inbox.put(reply)
-        with suppress(OSError), self.replies:
-            self.requests.close()
-
     def exchange(self, message: bytes, seconds: float) -> dict[str, Any]:
-        """Send a message, and return the reply."""
-        self.outbox.put(message)
+        """Send a message and read a reply, on a thread that is allowed to get stuck."""
+        replies: list[Any] = []
+
+        def talk() -> None:
+            with suppress(OSError, ValueError, TypeError, RecursionError):
+                self.child.stdin.write(message)
+                self.child.stdin.flush()
+                line = self.child.stdout.readline(MOST_REPLY_BYTES)
+                replies.append(json.loads(line, object_hook=from_json))
+
+        talker = Thread(target=talk, daemon=True)
+        talker.start()
         try:
-            reply = self.watch(seconds)
-            if not isinstance(reply, dict):
+            self.watch(talker, seconds)
+            if not replies or not isinstance(replies[0], dict):
                 raise Stopped("Python quit, crashed, or gave an unreadable result.", "crash")
         except BaseException:
             self.close()
             raise
-        return reply
+        return replies[0]
 
-    def watch(self, seconds: float) -> Any:
-        """Wait for a reply. The clock runs whether the worker computes, sleeps or blocks."""
+    def watch(self, talker: Thread, seconds: float) -> None:
+        """Wait for the thread. The clock runs whether the worker computes, sleeps or blocks."""
         started, queued_before = time.monotonic(), None
-        while True:
-            with suppress(Empty):
-                return self.inbox.get(timeout=TICK)
+        talker.join(TICK)
+        while talker.is_alive():
             family = self.family()
             queued = max((seconds_queued(member["pid"]) for member in family), default=0)
             queued_before = queued if queued_before is None else queued_before
@@ -138,6 +143,7 @@ class Process:
                 raise Stopped(hint, "memory limit")
             if self.disk_bytes() > MOST_DISK_BYTES:
                 raise Stopped("It wrote too much to disk.", "disk limit")
+            talker.join(TICK)
 
     def family(self) -> list[dict[str, Any]]:
         """Measurements of the worker and of everything that it has started."""
@@ -151,7 +157,7 @@ class Process:
     def disk_bytes(self) -> int:
         """The size of the scratch folder."""
         total = 0
-        for folder, _, names in os.walk(self.folder.name):
+        for folder, _, names in os.walk(self.scratch):
             for name in names:
                 with suppress(OSError):
                     total += Path(folder, name).lstat().st_size
@@ -159,14 +165,12 @@ class Process:
 
     def close(self) -> None:
         """Kill the worker and whatever it started, and delete the scratch folder."""
-        if not self.closed:
-            self.closed = True
-            self.outbox.put(None)
+        if self.child.returncode is None:
             with suppress(psutil.Error):
                 for member in [*self.child.children(recursive=True), self.child]:
                     with suppress(psutil.Error):
                         member.kill()
-            if sys.platform != "win32" and not self.limits.sandboxed:
+            if sys.platform != "win32":
                 with suppress(OSError):
                     os.killpg(self.child.pid, signal.SIGKILL)
             self.child.wait()

@@ -18,7 +18,6 @@ SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share"),
     *("/usr/local/lib", "/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache"),
 )
-HOME = "/notebook"  # the scratch folder, as seen from inside
 ISOLATED = "Sandbox: bubblewrap. Student code has no network, and cannot see your files."
 NOT_ISOLATED = (
     "NO SANDBOX. Student code runs under time and memory limits, in a scratch folder and without "
@@ -38,7 +37,7 @@ def furnish(scratch: Path) -> None:
     for fonts in Path(matplotlib.get_cachedir()).glob("fontlist*.json"):
         shutil.copy(fonts, scratch)
     (scratch / "course").mkdir()
-    for name in ("__init__.py", "worker.py", "shell.py", "stand_in.py", "template.py"):
+    for name in ("__init__.py", "worker.py", "shell.py", "stand_in.py"):
         shutil.copy(Path(__file__).with_name(name), scratch / "course")
 
 
@@ -57,14 +56,13 @@ def compile_imports() -> None:
     sys.pycache_prefix = prefix
 
 
-def environment(home: str) -> dict[str, str]:
+def environment(scratch: Path) -> dict[str, str]:
     """All the environment variables that student code gets."""
     homes = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR", "NUMBA_CACHE_DIR")
     threads = ("OMP", "OPENBLAS", "MKL", "NUMBA")
     variables = {
-        **dict.fromkeys(homes, home),
+        **dict.fromkeys(homes, str(scratch)),
         **{f"{library}_NUM_THREADS": "1" for library in threads},
-        "JE_ARROW_MALLOC_CONF": "background_thread:false",  # A template must have one thread.
         "PATH": os.defpath,
         "PYTHONPATH": str(LIBRARY.parent),
         "PYTHONUTF8": "1",
@@ -82,16 +80,12 @@ def environment(home: str) -> dict[str, str]:
     return variables
 
 
-def bubblewrap(scratch: Path, for_template: bool = False) -> list[str]:
+def bubblewrap(scratch: Path) -> list[str]:
     """The start of a command that can read only Python and kmeans_lib, and write only scratch."""
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--cap-drop", "ALL"]
     command += ["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
-    for place in ("/dev/shm", HOME):
+    for place in ("/tmp", "/dev/shm", str(scratch)):
         command += ["--bind", str(scratch), place]
-    if for_template:  # It gives each copy a /tmp, and takes this right from it.
-        command += ["--dir", "/tmp", "--cap-add", "CAP_SYS_ADMIN"]
-    else:
-        command += ["--bind", str(scratch), "/tmp"]
     # Not the whole of a prefix such as /usr, which may also hold the sources and the submissions.
     parts = ("bin", "lib", "lib64", "pyvenv.cfg")
     python = [Path(prefix, part) for prefix in (sys.prefix, sys.base_prefix) for part in parts]
@@ -99,7 +93,7 @@ def bubblewrap(scratch: Path, for_template: bool = False) -> list[str]:
     python.append(Path(getattr(sys, "_base_executable", sys.executable)).parent)
     for readable in map(str, (*SYSTEM, *python, LIBRARY)):
         command += ["--ro-bind-try", readable, readable]
-    return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", HOME]
+    return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(scratch)]
 
 
 def why_unavailable() -> str:

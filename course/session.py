@@ -47,7 +47,7 @@ class Session:
             raise Stopped("The notebook had used up all its time before this.", "timeout")
         try:
             if self.process is None:
-                self.process = Process(self.limits, self.assignment)
+                self.process = Process(self.limits, self.assignment.data)
                 for earlier in self.history:
                     self.process.ask(earlier, self.limits.cell_seconds)
             reply = self.process.ask(request, seconds)

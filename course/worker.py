@@ -59,8 +59,6 @@ class Worker:
     """A student's namespace. Each public method answers the request of that name."""
 
     def __init__(self) -> None:
-        # Importing a library makes many objects and little rubbish, so collect less often.
-        gc.set_threshold(100_000)
         self.watching = private_watcher()
         self.shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
         self.names = self.shell.user_ns
@@ -106,9 +104,12 @@ class Worker:
         self.pin(name)
 
 
-def serve(worker: Worker) -> None:
+def serve() -> None:
     """Answer requests until the grader hangs up."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    # Importing a library makes many objects and little rubbish, so collect less often.
+    gc.set_threshold(100_000)
+    worker = Worker()
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     reply: dict[str, Any] = {}
@@ -120,4 +121,4 @@ def serve(worker: Worker) -> None:
 
 if __name__ == "__main__":
     limit_resources(*map(int, sys.argv[1:]))
-    serve(Worker())
+    serve()

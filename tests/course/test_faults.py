@@ -1,15 +1,13 @@
 """Broken and dishonest submissions: each affects its own student alone, and says why."""
 
-import ast
 import os
 import socket
 from contextlib import closing
 
 import nbformat
-import psutil
 import pytest
 
-from course import launch, process, sandbox
+from course import process, sandbox
 from course.examiner import UNSEEN
 from course.session import Session
 from tests.course.notebooks import Graded, assignment, cell, solved, untouched, with_cells
@@ -151,65 +149,10 @@ def test_students_text_stays_text_and_is_cut_short(graded):
     assert len(page) < 500_000
 
 
-def needs_sandbox():
-    if obstacle := sandbox.why_unavailable():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(obstacle)
-
-
-LEAVE_TRACES = """
-import ctypes, os, subprocess, sys
-np.left_behind = True
-for place in (".", "/tmp", "/dev/shm"):
-    open(f"{place}/left-behind", "w").close()
-subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], start_new_session=True)
-assert ctypes.CDLL(None).shmget(7, 64, 0o1600) >= 0
-"""
-LOOK_AROUND = """
-import ctypes, glob, os, kmeans_lib
-libc = ctypes.CDLL(None)
-print({
-    "files": glob.glob("/*/left-behind") + glob.glob("/dev/shm/left-behind"),
-    "module": hasattr(np, "left_behind"),
-    "shared memory": libc.shmget(7, 64, 0) >= 0 or " rw-s " in open("/proc/self/maps").read(),
-    "processes": glob.glob("/proc/[0-9]*")[1:],
-    "writable": [
-        place for place in ("/", "/dev", "/proc/sys", kmeans_lib.__path__[0], np.__path__[0])
-        if not os.statvfs(place).f_flag & os.ST_RDONLY
-    ],
-    "can unmount": libc.umount2(b"/tmp", 2) == 0,
-})
-"""
-
-
-def test_copies_of_the_template_share_nothing_and_cannot_leave_their_sandbox():
-    needs_sandbox()
-    limits, drawn = process.Limits(5, 400, sandboxed=True), set()
-    for code in (LEAVE_TRACES, LOOK_AROUND):
-        with closing(Session(limits, assignment(4))) as session:
-            assert session.run("import sys; assert 'sklearn.mixture' in sys.modules").error == ""
-            drawn.add(session.run("import numpy as np; np.random.rand()", True).shown)
-            output = session.run(code, True)
-            family = [member["pid"] for member in session.process.family()]
-        assert output.error == "" and not any(map(psutil.pid_exists, family))
-    found = ast.literal_eval(output.shown[0][1])
-    assert len(found) == 6 and not any(found.values()), found
-    assert len(drawn) == 2
-
-
-def test_a_set_up_that_leaves_a_thread_running_is_not_copied():
-    needs_sandbox()
-    setup = "import threading; threading.Timer(60, print).start()"
-    assert launch.Template(setup).copy(["1000000000", "10"]) is None
-
-
-@pytest.mark.parametrize("mode", ["default", "no copies", "off"])
+@pytest.mark.parametrize("mode", ["default", "off"])
 def test_what_student_code_can_reach(tmp_path, monkeypatch, capsys, mode):
-    if mode != "off":
-        needs_sandbox()
-    if mode == "no copies":  # as where the system gives the template no right to isolate them
-        usual = sandbox.bubblewrap
-        monkeypatch.setattr(sandbox, "bubblewrap", lambda scratch, **_: usual(scratch))
-        monkeypatch.setattr(launch, "template", launch.Template)
+    if mode == "default" and (obstacle := sandbox.why_unavailable()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(obstacle)
     options = ("--sandbox", "off") if mode == "off" else ()
     monkeypatch.setenv("TEACHERS_SECRET", "swordfish")
     private = tmp_path / "private.txt"
@@ -236,7 +179,7 @@ def test_what_student_code_can_reach(tmp_path, monkeypatch, capsys, mode):
     assert exposed == [mode == "off"] * 3
 
 
-@pytest.mark.parametrize("options", [(), ("--sandbox", "require")])
+@pytest.mark.parametrize("options", [(), ("--sandbox", "auto"), ("--sandbox", "require")])
 def test_without_a_sandbox_nothing_runs_and_the_teacher_is_told_how_to_get_one(
     tmp_path, monkeypatch, options
 ):
