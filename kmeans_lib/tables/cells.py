@@ -1,7 +1,8 @@
-"""A file's cells, before anyone has asked what they mean."""
+"""A file's cells as text. They stay in Arrow's memory, which is far smaller than Python's."""
 
 import mmap
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 Bytes = bytes | mmap.mmap
+Text: TypeAlias = pa.ChunkedArray  # a column of strings, with "" for an empty cell
+Texts = dict[Hashable, tuple[Text, np.ndarray | None]]  # columns, with any stored values
 
 MAX_BYTES = 1_000_000_000
 BLOCK = 2**20  # bytes to work on at a time, which fit in a processor's cache
@@ -17,13 +20,34 @@ FEW_RUNS = 200  # up to this many stretches of rows are sliced; more are quicker
 
 
 class Cells(NamedTuple):
-    """A grid of cells. They stay in Arrow's memory, which is far smaller than Python's strings."""
+    """A grid of cells, before anyone has asked what they mean."""
 
-    text: pa.Table  # an empty cell holds ""
+    text: pa.Table
     widths: np.ndarray  # how many cells each row had, before it was padded
-    notes: list[str]
     sep: str | None = None  # a text file's separator
     stored: np.ndarray | None = None  # a workbook's own numbers, dates and text
+
+    def take(self, rows: np.ndarray) -> "Cells":
+        """These rows. Their text is not copied if they lie in a few stretches."""
+        breaks = np.flatnonzero(np.diff(rows) != 1) + 1
+        if len(rows) and len(breaks) < FEW_RUNS:
+            runs = np.split(rows, breaks)
+            text = pa.concat_tables(self.text.slice(run[0], len(run)) for run in runs)
+        else:
+            text = self.text.take(rows)
+        stored = None if self.stored is None else self.stored[rows]
+        return Cells(text, self.widths[rows], self.sep, stored)
+
+    def rows(self, rows: np.ndarray) -> dict[int, list[str]]:
+        """A few rows as trimmed strings, by row number."""
+        text = self.take(rows).text.columns if len(rows) else []
+        columns = (map(str.strip, column.to_pylist()) for column in text)
+        return dict(zip(rows.tolist(), map(list, zip(*columns, strict=True)), strict=True))
+
+    def columns(self, names: Iterable[Hashable]) -> Texts:
+        """Each column under its name."""
+        stored = [None] * self.text.num_columns if self.stored is None else self.stored.T
+        return dict(zip(names, zip(self.text.columns, stored, strict=True), strict=True))
 
 
 def check_size(size: int, limit: int, unit: str) -> None:
@@ -35,22 +59,6 @@ def check_size(size: int, limit: int, unit: str) -> None:
         )
 
 
-def take(text: pa.Table, rows: np.ndarray) -> pa.Table:
-    """These rows, without a copy if they lie in a few stretches."""
-    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
-        return text.slice(rows[0], len(rows))
-    breaks = np.flatnonzero(np.diff(rows) != 1) + 1
-    if len(rows) == 0 or len(breaks) > FEW_RUNS:
-        return text.take(rows) if len(rows) else text.slice(0, 0)
-    return pa.concat_tables(text.slice(run[0], len(run)) for run in np.split(rows, breaks))
-
-
-def rows_of(text: pa.Table, rows: np.ndarray) -> dict[int, list[str]]:
-    """A few rows as trimmed strings, by row number."""
-    columns = (map(str.strip, column.to_pylist()) for column in take(text, rows).columns)
-    return dict(zip(rows.tolist(), map(list, zip(*columns, strict=True)), strict=True))
-
-
 def raw(chunk: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
     """Where each cell starts, with the end of the last, and the cells' bytes."""
     _, offsets, data = chunk.buffers()
@@ -59,30 +67,23 @@ def raw(chunk: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
     return starts - starts[0] if starts[0] else starts, codes
 
 
-def mentions(column: pa.ChunkedArray, *parts: bytes) -> bool:
+def mentions(text: Text, *parts: bytes) -> bool:
     """Might any cell hold one of these, in either case? Far quicker than asking each cell."""
-    blocks = (raw(chunk)[1].tobytes() for chunk in column.chunks if len(chunk))
+    blocks = (raw(chunk)[1].tobytes() for chunk in text.chunks if len(chunk))
     cased = map(bytes.lower, blocks) if parts[0].isalpha() else blocks
     # A search for one byte is the quickest, and usually settles it.
     return any(all(b in block for b in part) and part in block for block in cased for part in parts)
 
 
-def is_filled(column: pa.ChunkedArray) -> np.ndarray:
+def is_filled(text: Text) -> np.ndarray:
     """Which cells hold more than spaces?"""
-    filled = pc.binary_length(column).to_numpy() > 0
-    return filled & ~pc.utf8_is_space(column).to_numpy() if mentions(column, *SPACES) else filled
+    filled = pc.binary_length(text).to_numpy() > 0
+    return filled & ~pc.utf8_is_space(text).to_numpy() if mentions(text, *SPACES) else filled
 
 
-def matches(column: pa.ChunkedArray, pattern: str) -> np.ndarray:
+def matches(text: Text, pattern: str) -> np.ndarray:
     """Which cells hold the regular expression?"""
-    return pc.match_substring_regex(column, pattern).to_numpy(zero_copy_only=False)
-
-
-def replace(column: pa.ChunkedArray, where: np.ndarray, cell: str | None) -> pa.ChunkedArray:
-    """The column with these cells replaced. Older Arrows garble slices, so it is joined first."""
-    if not where.any():
-        return column
-    return pa.chunked_array([pc.if_else(where, cell, pa.concat_arrays(column.chunks))])
+    return pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
 
 
 def cell_text(cell: object, decimal: str = ".") -> str:
@@ -92,13 +93,15 @@ def cell_text(cell: object, decimal: str = ".") -> str:
     return str(cell)
 
 
-def column_text(column: pd.Series, decimal: str = ".") -> pa.ChunkedArray:
-    """A frame's column as text, with "" where it is missing."""
-    if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iuf":
-        text = pa.array(column, from_pandas=True).cast(pa.string()).fill_null("")
-        if decimal != "." and column.dtype.kind == "f":
-            text = pc.replace_substring(text, ".", decimal)
-    else:
-        cells = column.astype(object).where(column.notna(), "").tolist()
-        text = pa.array([cell_text(cell, decimal) for cell in cells], pa.string())
-    return text if isinstance(text, pa.ChunkedArray) else pa.chunked_array([text])
+def column_values(column: pd.Series) -> np.ndarray:
+    """A frame's column as Python's objects, with "" where it is missing."""
+    return column.astype(object).where(column.notna(), "").to_numpy()
+
+
+def column_text(column: pd.Series, decimal: str = ".") -> Text:
+    """A frame's column as text."""
+    if not isinstance(column.dtype, pd.StringDtype) and column.dtype.kind not in "iuf":
+        return pa.chunked_array([[cell_text(c, decimal) for c in column_values(column)]], "string")
+    text = pa.table([column], ["text"])[0].cast("string").fill_null("")
+    respelt = decimal != "." and column.dtype.kind == "f"
+    return pc.replace_substring(text, ".", decimal) if respelt else text

@@ -26,25 +26,22 @@ OTHER_SCRIPTS = ["cp1251", "cp932", "cp949", "gb18030"]
 
 def read_cells(
     path: Path,
+    notes: list[str],
     sep: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
     quotes: bool | None = None,
 ) -> Cells:
-    """Every cell of a text file, or of one sheet of a workbook."""
+    """Every cell of a text file, or of one sheet of a workbook. Adds to ``notes``."""
     data = _unpack(path)
     if data[:4] in WORKBOOK_STARTS or path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
-        return read_sheet(data[:], path.name, sheet)
+        return read_sheet(data[:], path.name, sheet, notes)
     if re.match(rb"(?i)(\xef\xbb\xbf)?\s*(%PDF|<(!doctype|html|table|\?xml)|\[?\s*\{\s*\")", data):
         raise ValueError(f"{path.name} is PDF, HTML, XML or JSON. Save the table as CSV or xlsx.")
-    notes = []
     if encoding or np.frombuffer(data, np.uint8).max(initial=0) > 127 or b"\0" in data[:100]:
-        found = encoding or _detect(data)
-        data = _as_utf8(data, found)
-        if not encoding and not found.lower().startswith("utf"):
-            notes.append(f"Read the text as {found}. If letters look wrong, pass encoding=.")
-    cells = split_text(data, sep, quotes, spaces=not {".csv", ".tsv"} & set(path.suffixes))
-    return cells._replace(notes=notes + cells.notes)
+        data = _as_utf8(data, encoding or _detect(data, notes))
+    spaces = not {".csv", ".tsv"} & set(path.suffixes)
+    return split_text(data, sep, quotes, spaces, notes)
 
 
 def _unpack(path: Path) -> Bytes:
@@ -62,7 +59,7 @@ def _unpack(path: Path) -> Bytes:
     return data.getvalue()
 
 
-def _detect(data: Bytes) -> str:
+def _detect(data: Bytes, notes: list[str]) -> str:
     """The encoding. The detector sees only the words that tell, since digits would drown them."""
     start = max(int(np.argmax(np.frombuffer(data, np.uint8) > 127)) - 20, 0)
     runs = dict.fromkeys(re.findall(rb"[@-\xff]+", data[start : start + BLOCK // 10]))
@@ -71,17 +68,19 @@ def _detect(data: Bytes) -> str:
     foreign = any(2 * len({byte for byte in word if byte > 127}) > len(word) > 3 for word in words)
     evidence = data[:1000] if b"\0" in data[:100] else b" ".join(words)
     allowed = WESTERN + OTHER_SCRIPTS * foreign
-    return chardet.detect(evidence, include_encodings=allowed)["encoding"] or "utf-8"
+    encoding = chardet.detect(evidence, include_encodings=allowed)["encoding"] or "utf-8"
+    if not encoding.lower().startswith("utf"):
+        notes.append(f"Read the text as {encoding}. If letters look wrong, pass encoding=.")
+    return encoding
 
 
 def _as_utf8(data: Bytes, encoding: str) -> bytes:
-    decoded = io.BytesIO()
     blocks = (data[start : start + BLOCK] for start in range(0, len(data), BLOCK))
     try:
-        decoded.writelines(text.encode() for text in codecs.iterdecode(blocks, encoding))
+        decoded = b"".join(text.encode() for text in codecs.iterdecode(blocks, encoding))
     except (UnicodeError, LookupError) as error:
         raise ValueError(
             f"The file is not text in {encoding} ({error}). Save it as 'CSV UTF-8', or name its "
             "encoding, as in encoding='cp1250' or encoding='mac-roman'."
         ) from error
-    return decoded.getvalue().removeprefix(codecs.BOM_UTF8)
+    return decoded.removeprefix(codecs.BOM_UTF8)

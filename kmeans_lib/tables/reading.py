@@ -2,9 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 from unicodedata import normalize
@@ -15,29 +14,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api import types
 
-from kmeans_lib.tables.cells import SPACES, column_text, mentions, replace, take
+from kmeans_lib.tables.cells import SPACES, Cells, Text, column_text, column_values, mentions
 from kmeans_lib.tables.files import read_cells
 from kmeans_lib.tables.layout import Header, find_table
-from kmeans_lib.tables.names import counted, loose_name, unique_names
-from kmeans_lib.tables.numbers import (
-    Column,
-    Format,
-    Numbers,
-    examine,
-    percent_scale,
-    proven_marks,
-    read_column,
-)
+from kmeans_lib.tables.names import loose_name, unique_names
+from kmeans_lib.tables.numbers import Column, Format, NumberReader, percent_scale
 from kmeans_lib.tables.totals import find_totals
 
 EXAMPLE = Path(__file__).with_name("synthetic_gym_members.csv")
 """A small, made-up file to practise on, with the untidiness of a real one."""
 
 TableLike: TypeAlias = pd.DataFrame | str | os.PathLike[str] | pa.Table
-Texts = dict[Hashable, tuple[pa.ChunkedArray, np.ndarray | None]]  # with any stored values
 
 OPTIONS = ("sep", "decimal", "header", "encoding", "sheet", "quotes")
-THREADED_ROWS = 20_000  # below this, threads cost more than they save
+KEPT_TYPES = ("date", "datetime", "boolean")
 
 
 class Source(str):
@@ -46,11 +36,9 @@ class Source(str):
     It travels in ``DataFrame.attrs``. Being a string, it troubles none of pandas' writers.
     """
 
-    cells: Texts = {}
-    values: pd.DataFrame | None = None
+    cells: Cells | None = None  # the table's, in the order of ``values``
+    values = pd.DataFrame()
     formats: dict[str, Format] = {}
-    sep: str | None = None
-    decimal: str | None = None
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self  # pandas would copy every cell at every step
@@ -68,8 +56,7 @@ class Table:
     notes: list[str]
     formats: dict[str, Format]  # how each column's numbers were written
     source: Source | None
-    decimal: str | None = None
-    earlier: dict[str, Format] = field(default_factory=dict)
+    reader: NumberReader
 
     def as_numbers(self, name: Hashable) -> tuple[np.ndarray, list[str]]:
         """Any column as floats (n,), with NaN where there is no number, and notes."""
@@ -77,8 +64,7 @@ class Table:
         if types.is_any_real_numeric_dtype(column) or types.infer_dtype(column) == "boolean":
             return column.to_numpy(dtype=float, na_value=np.nan), []
         marks = {mark for format in self.formats.values() if (mark := format["decimal"])}
-        before = self.earlier.get(loose_name(name), {})
-        read = read_column(Column(name, *_texts(column)), self.decimal, marks, None, before)
+        read = replace(self.reader, marks=marks).read(Column(name, *_texts(column)))
         return read.values.astype(float), read.notes
 
 
@@ -148,118 +134,74 @@ def load(source: TableLike, formats: Mapping[str, Format] | None = None, **optio
     decimal = options.pop("decimal", None)
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    earlier = {loose_name(name): format for name, format in (formats or {}).items()}
+    reader = NumberReader(decimal, {loose_name(name): f for name, f in (formats or {}).items()})
     if isinstance(source, pd.DataFrame):
         own = source.attrs if isinstance(source.attrs.get("source"), Source) else {}
-        return _from_frame(source, own.get("source"), own.get("notes", []), decimal, earlier)
+        return _from_frame(source, reader, own.get("source"), *own.get("notes", []))
     if hasattr(source, "__arrow_c_stream__"):
-        return _from_frame(pa.table(source).to_pandas(), None, [], decimal, earlier)
+        return _from_frame(pa.table(source).to_pandas(), reader, None)
     if not isinstance(source, str | os.PathLike):
         raise TypeError(f"Expected a file's path or a DataFrame, not {type(source).__name__}.")
     file = Path(source).expanduser().resolve()
     if not file.is_file():
         raise FileNotFoundError(f"There is no file at {file}. Check the folder and the name.")
     if file.suffix.lower() in (".parquet", ".pq"):
-        return _from_frame(pd.read_parquet(file), Source(file), [], decimal, earlier)
-    return _from_file(file, decimal, earlier, **options)
+        return _from_frame(pd.read_parquet(file), reader, Source(file))
+    return _from_file(file, reader, **options)
 
 
 def _from_frame(
-    frame: pd.DataFrame,
-    source: Source | None,
-    notes: list[str],
-    decimal: str | None,
-    earlier: dict[str, Format],
+    frame: pd.DataFrame, reader: NumberReader, source: Source | None, *earlier_notes: str
 ) -> Table:
     given = frame.set_axis(pd.Index(unique_names(frame), tupleize_cols=False), axis=1)
-    given.attrs, formats, texts = {}, {}, {}
+    given.attrs, formats, texts, notes = {}, {}, {}, list(earlier_notes)
     for name, column in given.items():
         if types.is_any_real_numeric_dtype(column):
             percent = percent_scale(column.to_numpy(dtype=float, na_value=np.nan))
             known = source.formats.get(str(name)) if source else None
             formats[str(name)] = known or {"decimal": None, "percent": percent}
-        elif types.is_string_dtype(column.dtype) and not (source and name in source.cells):
+        elif types.is_string_dtype(column.dtype) and not (source and name in source.values):
             texts[name] = _texts(column)
-    numbers = _read_columns(texts, decimal, None, earlier)
     read = given.copy(deep=False)
-    for name, found in numbers.items():
+    for name, found in reader.read_all(texts).items():
         read[name], formats[str(name)] = found.values, found.format
-        notes = notes + found.notes
-    return Table(read, given, list(notes), formats, source, decimal, earlier)
+        notes += found.notes
+    return Table(read, given, notes, formats, source, reader)
 
 
-def _from_file(
-    file: Path,
-    decimal: str | None,
-    earlier: dict[str, Format],
-    header: Header = "auto",
-    **options: Any,
-) -> Table:
-    cells = read_cells(file, **options)
-    rows, places, notes = find_table(cells, header)
-
-    def read(rows: np.ndarray) -> tuple[Texts, dict[Hashable, Numbers]]:
-        text, stored = take(cells.text, rows), cells.stored
-        texts = {
-            name: (text[place], None if stored is None else stored[rows, place])
-            for name, place in places.items()
-        }
-        return texts, _read_columns(texts, decimal, cells.sep, earlier)
-
-    texts, numbers = read(rows)
-    labels = [texts[name][0] for name in texts if name not in numbers or numbers[name].notes]
-    totals, suspects = find_totals(labels, [found.values for found in numbers.values()])
-    for found, note in (
-        (totals, "Left out {} of totals, from row {}."),
-        (suspects, "Kept {} named like a total that does not add up, from row {}. Check it."),
-    ):
-        notes += [note.format(counted(len(found), "row"), row + 1) for row in rows[found[:1]]]
-    if len(totals):
-        texts, numbers = read(np.delete(rows, totals))
-
+def _from_file(file: Path, reader: NumberReader, header: Header = "auto", **options: Any) -> Table:
+    notes: list[str] = []
+    cells, rows, names = find_table(read_cells(file, notes, **options), header, notes)
+    reader.sep = cells.sep
+    texts = cells.columns(names)
+    numbers = reader.read_all(texts)
+    labels = [texts[name][0] for name in names if name not in numbers or numbers[name].notes]
+    totals = find_totals(labels, [found.values for found in numbers.values()], rows, notes)
+    if totals.any():  # their cells may have swayed the reading, so it is done again
+        cells = cells.take(np.flatnonzero(~totals))
+        texts = cells.columns(names)
+        numbers = reader.read_all(texts)
+    notes += [note for found in numbers.values() for note in found.notes]
+    columns = {n: numbers[n].values if n in numbers else _as_series(*texts[n]) for n in names}
     source = Source(file)
-    source.cells, source.sep = texts, cells.sep
+    source.cells, source.values = cells, pd.DataFrame(columns, copy=False)
     source.formats = {str(name): found.format for name, found in numbers.items()}
-    marks = {found.format["decimal"] for found in numbers.values()} - {None}
-    source.decimal = marks.pop() if len(marks) == 1 else None
-    columns = {n: numbers[n].values if n in numbers else _as_series(*texts[n]) for n in texts}
-    source.values = pd.DataFrame(columns, copy=False)
     frame = source.values.copy(deep=pd.__version__ < "3")  # pandas 3 copies on writing
-    notes = cells.notes + notes + [note for found in numbers.values() for note in found.notes]
-    return Table(frame, frame, notes, source.formats, source, decimal, earlier)
+    return Table(frame, frame, notes, source.formats, source, reader)
 
 
-def _read_columns(
-    texts: Texts, decimal: str | None, sep: str | None, earlier: dict[str, Format]
-) -> dict[Hashable, Numbers]:
-    """The numbers of each column that holds numbers."""
-
-    def read(column: Column) -> Numbers:
-        return read_column(column, decimal, marks, sep, earlier.get(loose_name(column.name), {}))
-
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        long = any(len(text) > THREADED_ROWS for text, _ in texts.values())
-        each: Callable[..., Iterable] = pool.map if long else map
-        columns = list(filter(None, each(lambda name: examine(name, *texts[name], decimal), texts)))
-        marks = proven_marks(columns, sep)
-        return dict(zip([column.name for column in columns], each(read, columns), strict=True))
+def _texts(column: pd.Series) -> tuple[Text, np.ndarray | None]:
+    only_text = types.infer_dtype(column) == "string"
+    return column_text(column), None if only_text else column_values(column)
 
 
-def _texts(column: pd.Series) -> tuple[pa.ChunkedArray, np.ndarray | None]:
-    if isinstance(column.dtype, pd.StringDtype) or types.infer_dtype(column) == "string":
-        return column_text(column), None
-    return column_text(column), column.astype(object).where(column.notna(), "").to_numpy()
-
-
-def _as_series(text: pa.ChunkedArray, stored: np.ndarray | None) -> pd.Series:
+def _as_series(text: Text, stored: np.ndarray | None) -> pd.Series:
     """A column that is not numbers, trimmed, with empty cells missing. Dates stay dates."""
-    if stored is not None and types.infer_dtype(stored[stored != ""]) in (
-        "date",
-        "datetime",
-        "boolean",
-    ):
+    if stored is not None and types.infer_dtype(stored[stored != ""]) in KEPT_TYPES:
         return pd.Series(np.where(stored != "", stored, np.nan)).infer_objects()
     if mentions(text, b"\xcc"):  # macOS stores an accent apart from its letter
         text = pa.chunked_array([[normalize("NFC", cell) for cell in text.to_pylist()]])
     text = pc.utf8_trim_whitespace(text) if mentions(text, *SPACES) else text
-    return replace(text, pc.binary_length(text).to_numpy() == 0, None).to_pandas()
+    if (empty := pc.binary_length(text).to_numpy() == 0).any():
+        text = pc.if_else(empty, None, pa.concat_arrays(text.chunks))  # older Arrows garble slices
+    return text.to_pandas()

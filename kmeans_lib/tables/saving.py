@@ -1,6 +1,8 @@
 """Write a table, with its cells as they came and no harm to any other file."""
 
 import datetime
+from decimal import Decimal
+from functools import cache
 from numbers import Number
 from pathlib import Path
 from typing import Any
@@ -11,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api import types
 
-from kmeans_lib.tables.cells import column_text, matches
+from kmeans_lib.tables.cells import Text, Texts, column_text, column_values, matches, mentions
 from kmeans_lib.tables.names import counted, unique_names
-from kmeans_lib.tables.reading import Source, Texts
+from kmeans_lib.tables.reading import Source
 from kmeans_lib.tables.safe import FORMULA, FilePath, replacing
 from kmeans_lib.tables.spelling import CODE
 
@@ -22,6 +24,7 @@ HARMLESS = (
     r"^\s*(?:[-+=@]+|-inf|(?:-[$€£]?[0-9.,' \xa0]+|\+[$€£]?[0-9.,]{1,8}(?:[.,][0-9]+)*)"
     r"(?:[eE][-+]?[0-9]+)?[ \xa0]?(?:[%$€£]|[A-Za-z]{1,3})?)\s*$"
 )
+PADDED = r"^\s*-?[0-9]+[.,][0-9]*0\s*$"  # a sheet would show 1.10 as 1.1
 BATCH_CELLS = 2_000_000
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 DATE_STYLES = {
@@ -37,6 +40,8 @@ def save_table(
 ) -> list[str]:
     """Write ``table`` as .csv, .tsv or .xlsx, and return notes on any cells that had to change."""
     suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".tsv", ".txt", ".xlsx"):
+        raise ValueError(f"Cannot write {Path(path).name!r}. End the name in .csv, .tsv or .xlsx.")
     originals = _unchanged(table, source)
     if any(table.index.names) or not types.is_integer_dtype(table.index):
         names = unique_names([*table, *(name or "index" for name in table.index.names)])
@@ -45,29 +50,22 @@ def save_table(
         if suffix == ".xlsx":
             _write_workbook(table, draft, originals)
             return []
-        if suffix not in (".csv", ".tsv", ".txt"):
-            raise ValueError(f"Cannot write {draft.name!r}. End the name in .csv, .tsv or .xlsx.")
         # Decimal commas need semicolons, and whoever's spreadsheet wrote them expects them back.
-        was, decimal = (source.sep, source.decimal or ".") if source else (",", ".")
+        was = source.cells.sep if source and source.cells else None
+        marks = {format["decimal"] for format in source.formats.values()} if source else set()
+        decimal = "," if marks - {None} == {","} else "."
         sep = "\t" if suffix == ".tsv" else ";" if was == ";" or was != "," == decimal else ","
         return _write_text(table, draft, originals, sep, decimal)
 
 
 def _unchanged(table: pd.DataFrame, source: Source | None) -> Texts:
     """The file's own cells, for each column that has not changed since it was read."""
-    if source is None or source.values is None or not types.is_integer_dtype(table.index):
+    if not (source and source.cells and types.is_integer_dtype(table.index)):
         return {}
     rows = source.values.index.get_indexer(table.index)
-    in_order = table.index.equals(source.values.index)
-    originals = {}
-    for name in source.cells if (rows >= 0).all() else ():
-        if name in table and table[name].equals(source.values[name].reindex(table.index)):
-            text, stored = source.cells[name]
-            originals[name] = (
-                text if in_order else text.take(rows),
-                None if stored is None else stored[rows],
-            )
-    return originals
+    read = source.values.reindex(table.index)
+    texts = source.cells.take(rows).columns(read) if (rows >= 0).all() else {}
+    return {name: texts[name] for name in texts if name in table and table[name].equals(read[name])}
 
 
 def _write_text(
@@ -76,9 +74,7 @@ def _write_text(
     changed: list[str] = []
     header = _escape(pa.chunked_array([list(map(str, table))], pa.string()), sep, changed)
     parts = [(sep.join(header.to_pylist()) + "\n").encode()]
-    as_read = {
-        name: text for name, (text, stored) in originals.items() if stored is None or decimal == "."
-    }
+    as_read = {n: text for n, (text, own) in originals.items() if own is None or decimal == "."}
     step = BATCH_CELLS // table.shape[1] + 1
     for start in range(0, len(table), step):
         columns = [
@@ -98,21 +94,19 @@ def _write_text(
     ]
 
 
-def _escape(column: pa.ChunkedArray, sep: str, changed: list[str]) -> pa.Array:
+def _escape(text: Text, sep: str, changed: list[str]) -> Text:
     """Put an apostrophe before text that would run as a formula, and quote where CSV must."""
-    text = pa.concat_arrays(column.chunks)
-    raw = text.buffers()[2].to_pybytes()
-    if any(character in raw for character in b"=+@-\t\r"):
+    if mentions(text, b"=", b"+", b"@", b"-", b"\t", b"\r"):
         risky = matches(text, FORMULA)
         risky[risky] = ~matches(text.filter(risky), HARMLESS)
         if risky.any():
             changed += text.filter(risky).to_pylist()
-            text = pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)
+            text = pc.binary_join_element_wise(pc.if_else(risky, "'", ""), text, "")
     # A spreadsheet set to another separator would split an unquoted cell, baring its inside.
     special = f'{sep};\t"\r\n'
-    if any(character in raw for character in special.encode() + b","):
-        quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
-        text = pc.if_else(matches(text, f"[{special}]|,[^0-9]"), quoted, text)
+    if mentions(text, b",", *map(str.encode, special)):
+        quote = pc.if_else(matches(text, f"[{special}]|,[^0-9]"), '"', "")
+        text = pc.binary_join_element_wise(quote, pc.replace_substring(text, '"', '""'), quote, "")
     return text
 
 
@@ -128,29 +122,35 @@ def _write_workbook(table: pd.DataFrame, path: Path, originals: Texts) -> None:
     with Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # same table, same bytes
         sheet = book.add_worksheet("labelled")
-        styles = {kind: book.add_format({"num_format": code}) for kind, code in DATE_STYLES.items()}
+        style = cache(lambda code: code and book.add_format({"num_format": code}))
         for row, values in enumerate(zip(*columns, strict=True)):
             for place, value in enumerate(map(_for_excel, values)):
-                if not isinstance(value, str):
-                    sheet.write(row, place, value, styles.get(type(value)))
+                if isinstance(value, Decimal):  # shown with all its decimals
+                    decimals = "0" * len(f"{value:f}".partition(".")[2])
+                    sheet.write_number(row, place, value, style(decimals and f"0.{decimals}"))
+                elif not isinstance(value, str):
+                    sheet.write(row, place, value, style(DATE_STYLES.get(type(value))))
                 elif value.startswith("<r>"):  # the writer would take it for its own markup
                     sheet.write_rich_string(row, place, "<", "r", value[2:])
                 elif value:
                     sheet.write_string(row, place, value)
 
 
-def _sheet_values(
-    column: pd.Series, text: pa.ChunkedArray | None, stored: np.ndarray | None
-) -> list:
+def _sheet_values(column: pd.Series, text: Text | None, stored: np.ndarray | None) -> np.ndarray:
     """A workbook's own cells; a text file's, with its numbers as numbers; or the frame's."""
-    if stored is not None:
-        return stored.tolist()
-    values = column.astype(object).where(column.notna(), "").to_numpy()
-    if text is None:
-        return values.tolist()
-    spoilt = matches(text, rf"^\s*(?:{CODE.pattern}|[0-9]+E[0-9]+)\s*$")
+    if text is None or stored is not None:
+        return column_values(column) if stored is None else stored
+    cells, values = text.to_numpy(), column_values(column)
+    spoilt = matches(text, rf"^\s*(?:{CODE.pattern}|[0-9]+[eE][0-9]+)\s*$")
     numbers = column.notna().to_numpy() & types.is_numeric_dtype(column) & ~spoilt
-    return np.where(numbers, values, text.to_numpy()).tolist()
+    padded = np.flatnonzero(numbers & matches(text, PADDED))
+    if not {cell.rstrip("0") for cell in cells[padded]}.isdisjoint(cells):
+        return cells  # 1.1 and 1.10 are different codes, which numbers would merge
+    values = np.where(numbers, values, cells)
+    for row in padded:
+        exact = Decimal(cells[row].replace(",", "."))
+        values[row] = exact if float(exact) == values[row] else values[row]
+    return values
 
 
 def _for_excel(value: Any) -> Any:

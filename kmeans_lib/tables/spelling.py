@@ -4,11 +4,13 @@ import re
 from functools import lru_cache
 
 OTHER = {".": ",", ",": "."}
+ONES = str.maketrans("23456789", "1" * 8)  # so that one cached answer serves many numbers
 SYMBOLS = "$€£¥₹₩₽₺₪฿₫₴₦₱¢%"
 CURRENCIES = r"USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|Kč|Rs|(?:US|[RAC])\$"
 UNIT = rf" ?(?:[{SYMBOLS}]|{CURRENCIES})? ?"
 FLAGS = "(?: b?c?d?e?f?n?p?r?s?u?z?)?"  # statistical offices write "11 b" for a break in a series
 MEASURES = " ?(?:kg|mg|lbs?|oz|km|cm|mm|ml|m²|kWh|°[CF]|min|years|days)| [gl]"
+UNIT_NAME = re.compile(rf"[{SYMBOLS}]|[A-Z]{{3}}|(?:{MEASURES}| p)\s*$")
 GAP = rf"|[-–—?.…]+|:{FLAGS}|#?n[/.]?a\.?|nan|<na>|null|none|#[a-z/0]+[!?]"
 MISSING = re.compile(f"{UNIT}(?i:{GAP}){UNIT}")
 # What a number would spoil: leading zeros, a dialling code, more digits than a float holds.
@@ -35,16 +37,21 @@ def marks_that_fit(cell: str) -> str:
     return "".join(mark for mark in NUMBER if len(tidy) < 60 and NUMBER[mark].fullmatch(tidy))
 
 
+def is_bare(cell: str, mark: str) -> bool:
+    """Is the cell a number as a program would write it, with this decimal mark?"""
+    return bool((found := NUMBER[mark].fullmatch(cell)) and found["bare"])
+
+
 def is_number(cell: str) -> bool:
     """Is the cell a number, with either decimal mark?"""
-    return bool(marks_that_fit(cell))
+    return bool(marks_that_fit(cell.translate(ONES)))
 
 
-def is_missing(cell: str) -> bool:
+def is_gap(cell: str) -> bool:
     """Is the cell empty, or a way of saying that a number is missing?"""
     return MISSING.fullmatch(" ".join(cell.split())) is not None
 
 
 def is_word(cell: str) -> bool:
-    """Is the cell neither a number nor missing?"""
-    return not is_number(cell) and not is_missing(cell)
+    """Is the cell neither a number nor a gap?"""
+    return not is_number(cell) and not is_gap(cell)

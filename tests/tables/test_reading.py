@@ -177,6 +177,9 @@ def test_an_ambiguity_names_the_argument_that_settles_it(
         ("DP0501,DP0502,DP0503\nmen,women,homes\n1,5,2\n", ["men", "women", "homes"], 1),
         ('Q1,Q2\nWhere?,Why?\n"{""a"":1}","{""a"":2}"\nEly,work\n', ["Q1", "Q2"], 1),
         ("firm,x,y\nA,1,2\nB,3,5\nNotes and Queries: Ely,,\n", ["firm", "x", "y"], 3),
+        (",name,town\n0,Ann,Rye\n1,Bo,Ely\n", ["column 1", "name", "town"], 2),
+        ("7,3,,\n1,5,2,8\n4,2,6,1\n", ["column 1", "column 2", "column 3", "column 4"], 3),
+        ("2024,,\n1,5,2\n4,2,6\n", ["column 1", "column 2", "column 3"], 2),
         ("Rows,2\n\nx,y\n1,2\n3,4\n", ["x", "y"], 2),
     ],
 )
@@ -252,11 +255,12 @@ def test_stored_numbers_do_not_vouch_for_the_text_beside_them(read):
 
 
 def test_size_limits(read, monkeypatch):
-    book, out = Workbook(), io.BytesIO()
-    book.active["A1"] = book.active["XFD1000000"] = 1
-    book.save(out)
-    with pytest.raises(ValueError, match="the limit is 30,000,000"):
-        read(out.getvalue())
+    for corners in ("A1", "XFD1000000"), ("XFC999999", "XFD1000000"):
+        book, out = Workbook(), io.BytesIO()
+        book.active[corners[0]] = book.active[corners[1]] = 1
+        book.save(out)
+        with pytest.raises(ValueError, match="the limit is 30,000,000"):
+            read(out.getvalue())
     monkeypatch.setattr(files, "MAX_BYTES", 10)
     with pytest.raises(ValueError, match="the limit is 10"):
         read(text_of())

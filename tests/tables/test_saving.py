@@ -155,3 +155,13 @@ def test_a_table_saved_by_version_1_opens_whole(suffix):
     assert frame["name"].tolist()[:3] == ["a;b", "NA", "Zoë"]
     assert frame["spend"].fillna(0).tolist() == [1200.5, 0, 15, 16]
     assert frame["cluster"].fillna(-1).tolist() == [1, -1, 0, 0]
+
+
+def test_a_text_file_s_numbers_keep_their_look_in_a_workbook(write, save):
+    source = write("price;version;code;big\n1,10;1.1;1E3;1.200\n2,50;1.10;2e5;3,5\n3;2.5;7E1;0,5\n")
+    price, version, code, big = list(load_workbook(save(source, "out.xlsx")[0]).active.columns)[:4]
+    shown = [(1.1, "0.00"), (2.5, "0.00"), (3, "General")]
+    assert [(cell.value, cell.number_format) for cell in price[1:]] == shown
+    assert [cell.value for cell in version[1:]] == ["1.1", "1.10", "2.5"]
+    assert [cell.value for cell in code[1:]] == ["1E3", "2e5", "7E1"]
+    assert (big[1].value, big[1].number_format) == (1200, "General")
