@@ -159,11 +159,12 @@ def _check_no_rows_merged(cells: Cells, sep: str) -> None:
             texts = list(record.values())
             unquoted = sep.join([cell.replace(sep, "") for cell in texts[:place]] + texts[place:])
             first, second = (line.split(sep) for line in re.split(r"[\r\n]+", unquoted)[:2])
-            pairs = zip(first, second, strict=False)
-            numbers = {is_number(a) + is_number(b) for a, b in pairs if not is_gap(a) | is_gap(b)}
+            if not len(first) == len(second) == len(texts):
+                continue
             # Two records have numbers in the same places, and the lines of an address do not.
-            alike = 1 not in numbers and (2 in numbers or not first[place])
-            if alike and len(first) == len(second) == len(texts):
+            pairs = zip(first, second, strict=True)
+            numbers = {is_number(a) + is_number(b) for a, b in pairs if not is_gap(a) | is_gap(b)}
+            if 1 not in numbers and (2 in numbers or not first[place]):
                 raise ValueError(
                     f"Row {row + 1} has a quotation mark that joins it to the next row. "
                     f"{QUOTE_CURE}, or quotes=True if the cell really has several lines."

@@ -76,7 +76,8 @@ class Ends:
     """The first and last filled rows, which is where titles, headings and notes are."""
 
     def __init__(self, cells: Cells, rows: np.ndarray) -> None:
-        self.cells, self.top, self.end = cells, cells.rows(rows[:LOOK]), cells.rows(rows[-LOOK:])
+        near = list(cells.rows(np.union1d(rows[:LOOK], rows[-LOOK:])).items())
+        self.cells, self.top, self.end = cells, dict(near[:LOOK]), dict(near[-LOOK:])
         records = [row for row in self.top.values() if any(map(is_number, row))]
         self.numeric, self.used = [], []  # the columns that are mostly numbers, and mostly filled
         for at, column in enumerate(zip(*(records or [*self.top.values()])[-20:], strict=True)):
@@ -128,12 +129,14 @@ class Ends:
     def _find_names(self) -> int | None:
         """The row with the most names among those above the data."""
         top, candidates, run = self.top, [], 0
+        starts = [row[0] for row in top.values()][:3]
+        if self.numeric == [0] and starts in (["", "0", "1"], ["", "1", "2"]):
+            return min(top)  # text beside the row numbers that pandas and R add
         for at, row in top.items():
             numbers = self.numbers(row)
             if numbers and self.fills(row) and not run and self._numbers_are_names(at):
                 return at
-            index_alone = self.numeric == [0] and not row[0] and not run
-            if len(self.words(row)) > len(numbers) or not self.numeric or index_alone:
+            if len(self.words(row)) > len(numbers) or not self.numeric:
                 run = 0
                 if self.fills(row, spare=1):  # an index often has no name
                     candidates.append(at)

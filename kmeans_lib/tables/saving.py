@@ -144,7 +144,8 @@ def _sheet_values(column: pd.Series, text: Text | None, stored: np.ndarray | Non
     spoilt = matches(text, rf"^\s*(?:{CODE.pattern}|[0-9]+[eE][0-9]+)\s*$")
     numbers = column.notna().to_numpy() & types.is_numeric_dtype(column) & ~spoilt
     padded = np.flatnonzero(numbers & matches(text, PADDED))
-    if not {cell.rstrip("0") for cell in cells[padded]}.isdisjoint(cells):
+    trimmed = {cell.rstrip("0") for cell in cells[padded]}
+    if sum(cell in trimmed for cell in cells) > len(cells) / 20:  # any fewer may be slips
         return cells  # 1.1 and 1.10 are different codes, which numbers would merge
     values = np.where(numbers, values, cells)
     for row in padded:

@@ -178,6 +178,7 @@ def test_an_ambiguity_names_the_argument_that_settles_it(
         ('Q1,Q2\nWhere?,Why?\n"{""a"":1}","{""a"":2}"\nEly,work\n', ["Q1", "Q2"], 1),
         ("firm,x,y\nA,1,2\nB,3,5\nNotes and Queries: Ely,,\n", ["firm", "x", "y"], 3),
         (",name,town\n0,Ann,Rye\n1,Bo,Ely\n", ["column 1", "name", "town"], 2),
+        (",Ann,Rye\n31,Bo,Ely\n45,Cy,Rye\n", ["column 1", "column 2", "column 3"], 3),
         ("7,3,,\n1,5,2,8\n4,2,6,1\n", ["column 1", "column 2", "column 3", "column 4"], 3),
         ("2024,,\n1,5,2\n4,2,6\n", ["column 1", "column 2", "column 3"], 2),
         ("Rows,2\n\nx,y\n1,2\n3,4\n", ["x", "y"], 2),

@@ -108,6 +108,11 @@ def test_an_address_on_two_lines_is_one_cell(read):
     assert frame["age"].tolist() == [31, 45]
 
 
+def test_several_cells_of_a_row_may_have_several_lines(read):
+    frame = read('about,address,age\n"tall\nfair","1 High St\nLeeds, Yorks",31\nshort,Ely,45\n')
+    assert frame["age"].tolist() == [31, 45]
+
+
 @pytest.mark.parametrize(
     ("content", "first_row"),
     [

@@ -165,3 +165,5 @@ def test_a_text_file_s_numbers_keep_their_look_in_a_workbook(write, save):
     assert [cell.value for cell in version[1:]] == ["1.1", "1.10", "2.5"]
     assert [cell.value for cell in code[1:]] == ["1E3", "2e5", "7E1"]
     assert (big[1].value, big[1].number_format) == (1200, "General")
+    slip = write("price,n\n2.5,1\n" + "2.50,1\n" * 30)
+    assert {row[0] for row in rows_of(save(slip, "slip.xlsx")[0])[1:]} == {2.5}
