@@ -1,6 +1,5 @@
 """Execute notebooks and store their text outputs: ``python -m tools.refresh [NOTEBOOK ...]``."""
 
-import base64
 import sys
 from copy import deepcopy
 from pathlib import Path
@@ -10,7 +9,6 @@ from nbformat import NotebookNode
 
 from tools.notebooks import (
     INSTALL_TAG,
-    ROOT,
     execute,
     install_cell,
     library_source,
@@ -20,7 +18,6 @@ from tools.notebooks import (
 )
 from tools.outputs import store
 
-COVER = ROOT / "docs" / "cover.png"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"},
@@ -48,8 +45,6 @@ def refresh(path: Path) -> None:
         cell.id = f"cell-{number}"
         if "answer" in tags(cell):
             cell.metadata["collapsed"] = True  # JupyterLab keeps the output back until it is run.
-        if "cover" in tags(cell):
-            COVER.write_bytes(base64.b64decode(cell.outputs[0].data["image/png"]))
         for output in cell.get("outputs", []):
             if "data" in output:
                 output.data = {"text/plain": output.data["text/plain"]}
