@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from kmeans_lib.checks import Seed, as_points, check_count
-from kmeans_lib.choosing import resampling, rule, sweep
-from kmeans_lib.choosing.table import count_distinct, score_every_k
-from kmeans_lib.cosine import unit_rows
+from kmeans_lib.choosing import rule
+from kmeans_lib.choosing.sweep import ITERATIONS
+from kmeans_lib.choosing.table import score_every_k
 from kmeans_lib.progress import PATIENCE, Progress
 from kmeans_lib.search.fitting import search_for
 from kmeans_lib.search.settings import Settings
@@ -87,20 +87,17 @@ def choose_k(
     >>> choose_k(uniform()[0], k_max=8, random_state=0).k
     1
     """
-    settings = Settings(metric=metric, random_state=random_state, max_iter=sweep.ITERATIONS)
-    raw = as_points(X, sparse=True).astype(np.float64, copy=False)
-    points = unit_rows(raw) if settings.cosine else raw
-    n, distinct = points.shape[0], count_distinct(points)
-    k_max = min(check_count(k_max, "k_max"), max(n // 2, 1), distinct)
+    settings = Settings(metric=metric, random_state=random_state, max_iter=ITERATIONS)
+    points = as_points(X, sparse=True).astype(np.float64, copy=False)
+    n, d = points.shape
+    k_max = min(check_count(k_max, "k_max"), max(n // 2, 1))
     if k_max > LARGEST_K_MAX:
         raise ValueError(
             f"k_max must be at most {LARGEST_K_MAX}. For more clusters than that, choose k by "
             "what they are for and fit KMeans directly."
         )
-    stages = resampling.REFERENCES + resampling.SUBSETS + sweep.TICKS + k_max - 1
-    delay = np.inf if n * k_max * (k_max + points.shape[1]) < SMALL_JOB else PATIENCE
-    with Progress("Choosing k", delay, total=stages, leave=False) as tick:
-        search = search_for(settings)
-        table, sizes = score_every_k(points, raw, k_max, distinct, metric, search, tick)
+    delay = np.inf if n * k_max * (k_max + d) < SMALL_JOB else PATIENCE
+    with Progress("Choosing k", delay, unit=" iterations", leave=False) as tick:
+        table, smallest = score_every_k(points, k_max, metric, search_for(settings, tick=tick))
     k = rule.recommend(table)
-    return Choice(k, table, rule.explain(table, k, sizes[k]))
+    return Choice(k, table, rule.explain(table, k, n, smallest[k]))

@@ -4,12 +4,9 @@ import numpy as np
 
 from kmeans_lib.distances import measurer
 
-# Added to both of a pair's counts, so that a handful of points cannot make a quiet border.
-PRIOR_COUNT = 2
-# A bend at k is judged against the falls at this many further k.
-LOOK_AHEAD = 2
-# The line between two centres is cut in thirds: this is how far each reaches from its middle.
-BAND = 1 / 6
+PRIOR_COUNT = 2  # Added to both counts, so that a handful of points cannot make a quiet border.
+LOOK_AHEAD = 2  # A bend at k is judged against the falls at this many further k.
+BAND = 1 / 6  # The line between two centres is cut in thirds: this is half of one.
 
 
 def calinski_harabasz(inertias: np.ndarray, n: int) -> np.ndarray:
@@ -54,3 +51,11 @@ def crowding(X: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> float:
         on_borders += middle + PRIOR_COUNT
         at_centres += min(first, second) + PRIOR_COUNT
     return on_borders / at_centres if pairs else np.nan
+
+
+def adjusted_rand(a: np.ndarray, b: np.ndarray) -> float:
+    """How far two labellings (n,) agree on which points go together: 1 wholly, 0 by chance."""
+    counts = map(np.bincount, (a, b, a * (b.max() + 1) + b))
+    in_a, in_b, in_both = (count @ (count - 1.0) for count in counts)  # Pairs put together.
+    by_chance = in_a * in_b / (len(a) * (len(a) - 1))
+    return (in_both - by_chance) / ((in_a + in_b) / 2 - by_chance)

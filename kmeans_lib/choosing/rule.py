@@ -3,22 +3,15 @@
 import pandas as pd
 
 # All were chosen on the sets and families that docs/choosing-k.md names.
-# Bends. A smooth curve gives a little over 1, and uniform points seldom reach 2.5.
-SHARP = 2.5
-CLEAR = 2.0
-# Borders must be less crowded than this.
-QUIET = 0.8
-# Distances from the references, in standard errors.
-AHEAD = 2.5
-FAR = 4.0
+SHARP, CLEAR = 2.5, 2.0  # Bends. A smooth curve gives a little over 1, and noise seldom 2.5.
+QUIET = 0.8  # Borders must be less crowded than this.
+AHEAD, FAR = 2.5, 4.0  # Leads over the references, in standard errors.
 STABLE = 0.8
-# Past the true k the gap levels off or falls. A climb of more than this says otherwise.
-CLIMB = 0.1
+CLIMB = 0.1  # Past the true k the gap levels off or falls. A larger climb says otherwise.
+EDGE = 0.75  # A gap that peaks beyond this share of the range is at its edge.
 FEW_POINTS = 40
 # A cluster is suspected of being outliers below this many points and this share of the mean size.
 TINY, TINY_SHARE = 5, 0.1
-# A gap that peaks beyond this share of the range is at its edge.
-EDGE = 0.75
 
 
 def shortlist(table: pd.DataFrame) -> pd.DataFrame:
@@ -40,11 +33,16 @@ def recommend(table: pd.DataFrame) -> int:
     return 1
 
 
-def explain(table: pd.DataFrame, k: int, sizes: list[int]) -> str:
-    """The verdict on ``k``, whose clusters have these ``sizes``."""
+def explain(table: pd.DataFrame, k: int, n: int, smallest: int) -> str:
+    """The verdict on ``k`` clusters of ``n`` points, given the size of the smallest."""
     if k == 1:
-        return _no_clusters(table, sizes[0])
-    return " ".join([_evidence(table, k), _alternatives(table, k), *_cautions(table, k, sizes)])
+        return _no_clusters(table, n)
+    row = table.loc[k]
+    beyond_doubt = row.gap > FAR * row.gap_error or row.quietness > FAR
+    strong = row.bend >= SHARP and beyond_doubt and row.stability >= STABLE
+    evidence = "strong" if strong else "moderate" if row.bend >= CLEAR else "weak"
+    remarks = [_alternatives(table, k), *_cautions(table, k, n, smallest)]
+    return f"k = {k}: {evidence} evidence. {' '.join(remarks)}"
 
 
 def _no_clusters(table: pd.DataFrame, n: int) -> str:
@@ -64,14 +62,6 @@ def _no_clusters(table: pd.DataFrame, n: int) -> str:
     return f"{opening} One cloud of random points would split about as well."
 
 
-def _evidence(table: pd.DataFrame, k: int) -> str:
-    row = table.loc[k]
-    beyond_doubt = row.gap > FAR * row.gap_error or row.quietness > FAR
-    if row.bend >= SHARP and beyond_doubt and row.stability >= STABLE:
-        return f"k = {k}: strong evidence."
-    return f"k = {k}: {'moderate' if row.bend >= CLEAR else 'weak'} evidence."
-
-
 def _alternatives(table: pd.DataFrame, k: int) -> str:
     rivals = shortlist(table).drop(k)
     plausible = rivals.bend >= CLEAR
@@ -85,7 +75,7 @@ def _alternatives(table: pd.DataFrame, k: int) -> str:
     return f"Also plausible: k = {', '.join(map(str, others))}."
 
 
-def _cautions(table: pd.DataFrame, k: int, sizes: list[int]) -> list[str]:
+def _cautions(table: pd.DataFrame, k: int, n: int, smallest: int) -> list[str]:
     row = table.loc[k]
     if row.inertia == 0:
         return ["Each cluster is one point repeated, which rounding alone can cause."]
@@ -98,12 +88,12 @@ def _cautions(table: pd.DataFrame, k: int, sizes: list[int]) -> list[str]:
             "plot them, and look for long or curved shapes."
         )
     if k == len(table):
-        cure = "try a larger k_max" if k < sum(sizes) // 2 else "there are too few points for more"
+        cure = "try a larger k_max" if k < n // 2 else "there are too few points for more"
         cautions.append(f"This k is at the edge of the range: {cure}.")
     elif doubtful:
         cautions += _gap_at_edge(table)
-    if min(sizes) < min(TINY, TINY_SHARE * sum(sizes) / k):
-        cautions.append(f"The smallest cluster has size {min(sizes)}: check it for outliers.")
+    if smallest < min(TINY, TINY_SHARE * n / k):
+        cautions.append(f"The smallest cluster has size {smallest}: check it for outliers.")
     return cautions
 
 

@@ -1,6 +1,6 @@
 """Fit every k in one go, each fit starting from its neighbour's."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,27 +15,21 @@ from kmeans_lib.search.improve import improve, polish
 from kmeans_lib.seeding import add_centres, coreset
 from kmeans_lib.steps.picking import make_step
 
-# A warm start is nearly there, and more iterations than this change little.
-ITERATIONS = 20
-# Each new centre is the best of this many points.
-TRIES = 8
-# How often best_fits reports progress.
-TICKS = 4
+ITERATIONS = 20  # A warm start is nearly there, and more iterations change little.
+TRIES = 8  # Each new centre is the best of this many points.
+POLISH = 5  # Rounds of single-point moves after each fit of a careful sweep.
+SEARCHED = 2  # The sharpest bends get the full search: one for the answer, one for its rival.
 # Larger data are searched on a sample of this many points, or this many for each cluster.
 SAMPLE, SAMPLE_A_CLUSTER = 10_000, 100
-# Rounds of single-point moves after each fit of a careful sweep.
-POLISH = 5
-# The sharpest bends, which get the full search: one for the answer and one for its rival.
-SEARCHED = 2
 
 
 def quick_fits(X: Any, k_max: int, search: Search) -> list[Fit]:
     """Good fits of ``X`` (n, d) for k = 1 to ``k_max``, or until the inertia is zero."""
     step = make_step(X, k_max)
-    return sweep(step, [search.descend(step, dense_rows(X, [0]))], k_max, search)
+    return sweep(step, [search.descend(step, dense_rows(X, [0]))], k_max, search, rounds=0)
 
 
-def best_fits(X: Any, quick: list[Fit], search: Search, tick: Callable[[], object]) -> list[Fit]:
+def best_fits(X: Any, quick: list[Fit], search: Search) -> list[Fit]:
     """Improve the quick fits, searching on a sample if ``X`` is large."""
     k_max = len(quick)
     whole = step = make_step(X, k_max)
@@ -44,25 +38,20 @@ def best_fits(X: Any, quick: list[Fit], search: Search, tick: Callable[[], objec
         points, weights = coreset(whole(quick[-1].centres), size, search.rng)
         step = make_step(points, k_max, weights)
     fits = [search.descend(step, fit.centres) for fit in quick]
-    for _ in range(2):
-        fits = sweep(step, fits, k_max, search, POLISH)
-        tick()
+    fits = sweep(step, sweep(step, fits, k_max, search), k_max, search)
     # A poor fit at k + 1 would fake a bend at k, so the sharpest get KMeans's full search.
     thorough = replace(search, max_iter=Search.max_iter)
-    sharpness = bends(np.array([fit.inertia for fit in fits]))[:-LOOK_AHEAD]
-    sharpest = np.argsort(-sharpness)[:SEARCHED]
+    sharpest = np.argsort(-bends(np.array([fit.inertia for fit in fits]))[:-LOOK_AHEAD])[:SEARCHED]
     for row in sorted({*sharpest, *sharpest + 1}):
         fits[row] = improve(thorough, step, thorough.descend(step, fits[row].centres))
-    fits = sweep(step, fits, k_max, search, POLISH)
-    tick()
-    if step is not whole:
-        fits = list(map(better, quick, (search.descend(whole, fit.centres) for fit in fits)))
-    tick()
-    return fits
+    fits = sweep(step, fits, k_max, search)
+    if step is whole:
+        return fits
+    return list(map(better, quick, (search.descend(whole, fit.centres) for fit in fits)))
 
 
 def sweep(
-    step: MemoryStep, fits: list[Fit], k_max: int, search: Search, rounds: int = 0
+    step: MemoryStep, fits: list[Fit], k_max: int, search: Search, rounds: int = POLISH
 ) -> list[Fit]:
     """Go up to ``k_max`` adding centres and back down merging them, keeping each k's best fit."""
     best = dict(enumerate(fits, start=1))

@@ -152,6 +152,14 @@ def test_crowding_counts_the_border_against_the_emptier_centre():
     assert criteria.crowding(X, np.array([[0.0], [10.0]]), labels) == (1 + 2) / (3 + 2)
 
 
+@pytest.mark.parametrize(("k", "other_k"), [(2, 1), (3, 3), (5, 40)])
+def test_adjusted_rand_equals_scikit_learn(k, other_k):
+    rng = np.random.default_rng(k)
+    a = rng.integers(k, size=200)
+    b = np.where(rng.random(200) < 0.6, a, rng.integers(other_k, size=200)) % other_k
+    assert criteria.adjusted_rand(a, b) == pytest.approx(metrics.adjusted_rand_score(a, b))
+
+
 def test_references_have_the_spreads_asked_for():
     points = resampling.reference(np.array([9.0, 2.0, 0.5]), 40, np.random.default_rng(0))
     np.testing.assert_allclose(points.T @ points, np.diag([81, 4, 0.25]), atol=1e-9)
