@@ -9,13 +9,9 @@ from kmeans_lib.batches import in_batches
 from kmeans_lib.checks import Seed, as_generator, as_points, check_count, is_sparse
 from kmeans_lib.cosine import unit_rows
 
-# Distances are made and summed in tiles of about this many, which fit the processor's cache.
-TILE = 2**15
-TILE_ROWS = 128
-# A sample keeps at least this many points of each cluster, or all of a smaller one.
-FEWEST_SAMPLED = 10
-# A cosine distance below this is rounding.
-NO_ANGLE = 1e-14
+STRIP = 40  # Points measured at once: enough for a quick product, and few enough for the cache.
+FEWEST_SAMPLED = 10  # A sample keeps at least this many points of each cluster, or all it has.
+NO_ANGLE = 1e-14  # A cosine distance below this is rounding.
 
 
 def silhouette_samples(
@@ -62,27 +58,11 @@ def silhouette_score(
 ) -> float:
     """The mean silhouette of all the points, or an estimate of it from a sample.
 
-    Parameters
-    ----------
-    X : array-like or sparse matrix of shape (n, d)
-        The points.
-    labels : array-like of shape (n,)
-        Each point's cluster, as a number or a name. There must be 2 to n - 1 clusters.
-    sample_size : int, optional
-        Use about this many points. Each cluster gives its share, but at least 10 points
-        (or all it has), and counts in the mean by its true size.
-    random_state : int, Generator or None
-        Seeds the sample.
-    metric : str or function
-        As for :func:`silhouette_samples`.
+    It runs from -1 to 1, and higher means better separated. With ``sample_size``, about that
+    many points are drawn, as ``random_state`` decides: each cluster gives its share, but at least
+    10 points (or all it has), and counts in the mean by its true size. The other arguments are
+    those of :func:`silhouette_samples`.
 
-    Returns
-    -------
-    float
-        From -1 to 1. Higher means better separated.
-
-    Examples
-    --------
     >>> round(silhouette_score([[0], [2], [8], [12]], [0, 0, 1, 1]), 2)
     0.65
     """
@@ -137,7 +117,7 @@ def _silhouettes(points: Any, clusters: np.ndarray, metric: Any, options: dict) 
     if metric == "cosine":
         a, b = _mean_cosine_distances(unit_rows(points)[order], sizes)
     else:
-        a, b = _mean_distances(points[order], sizes)
+        a, b = _mean_distances(np.asfortranarray(points[order]), sizes)
     larger = np.maximum(a, b)
     defined = np.repeat(sizes > 1, sizes) & (larger > 0)
     values = np.empty(len(order))
@@ -166,21 +146,22 @@ def _mean_distances(points: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, 
     """Each point's a (n,) and b (n,), given points sorted into clusters of these sizes."""
     n, ends = len(points), sizes.cumsum()
     a, b = np.empty(n), np.full(n, np.inf)
-    for cluster, (size, end) in enumerate(zip(sizes, ends, strict=True)):
-        # A cluster is measured against itself and the later ones, so each pair is met once.
-        start = end - size
-        left, right = _factors(points[start:], size)
-        borders = ends[cluster:-1] - start
-        to_cluster = np.zeros(n - start)
-        for first in range(0, size, TILE_ROWS):
-            rows = slice(first, min(first + TILE_ROWS, size))
-            to_rows, from_rows = _sum_distances(left[rows], right[first:], borders - first)
-            to_cluster[first:] += to_rows
-            to_cluster[rows] += from_rows[:, 0] - to_rows[: len(from_rows)]
-            nearest = (from_rows[:, 1:] / sizes[cluster + 1 :]).min(axis=1, initial=np.inf)
-            b[start:][rows] = np.minimum(b[start:][rows], nearest)
-        a[start:end] = to_cluster[:size] / max(size - 1, 1)
-        b[end:] = np.minimum(b[end:], to_cluster[size:] / size)
+    for cluster, (start, end) in enumerate(zip(ends - sizes, ends, strict=True)):
+        left, right = _factors(points[start:], end - start)
+        totals = np.zeros(n)  # From each point to all of this cluster.
+        for first in range(start, end, STRIP):
+            # A strip is measured against itself and all later points, so each pair is met once.
+            last = min(first + STRIP, end)
+            strip = left[first - start : last - start] @ right[:, first - start :]
+            np.fill_diagonal(strip, 0)
+            np.sqrt(np.abs(strip, out=strip), out=strip)
+            sums = np.add.reduceat(strip, np.append(first, ends[cluster:-1]) - first, axis=1)
+            totals[first:last] += sums[:, 0]
+            totals[last:] += np.ones(len(strip)) @ strip[:, len(strip) :]
+            to_later = (sums[:, 1:] / sizes[cluster + 1 :]).min(axis=1, initial=np.inf)
+            b[first:last] = np.minimum(b[first:last], to_later)
+        a[start:end] = totals[start:end] / max(sizes[cluster] - 1, 1)
+        b[end:] = np.minimum(b[end:], totals[end:] / sizes[cluster])
     return a, b
 
 
@@ -190,25 +171,8 @@ def _factors(points: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     The product forms |x|^2 - 2 x.y + |y|^2, which loses its digits far from the origin.
     So the origin moves to the cluster's mean, from which no point is farther than its a.
     """
-    right = np.ones((len(points), points.shape[1] + 2))
-    moved = np.subtract(points, points[0], out=right[:, :-2])
+    right = np.ones((points.shape[1] + 2, len(points)))
+    moved = np.subtract(points, points[0], out=right[:-2].T)
     moved -= moved[:size].mean(axis=0)
-    right[:, -1] = np.einsum("ij,ij->i", moved, moved)
-    return np.column_stack([-2 * moved[:size], right[:size, -1], np.ones(size)]), right
-
-
-def _sum_distances(
-    left: np.ndarray, right: np.ndarray, borders: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Sum a strip of distances down each column, and along each row between the borders."""
-    down, along = np.empty(len(right)), np.zeros((len(left), len(borders) + 1))
-    width = TILE // len(left)
-    for first in range(0, len(right), width):
-        tile = left @ right[first : first + width].T
-        if first == 0:
-            np.fill_diagonal(tile, 0)
-        np.sqrt(np.abs(tile, out=tile), out=tile)
-        down[first : first + width] = np.ones(len(left)) @ tile
-        low, high = borders.searchsorted([first, first + width - 1], side="right")
-        along[:, low : high + 1] += np.add.reduceat(tile, [0, *borders[low:high] - first], axis=1)
-    return down, along
+    right[-1] = np.einsum("ij,ij->i", moved, moved)
+    return np.column_stack([-2 * moved[:size], right[-1, :size], np.ones(size)]), right

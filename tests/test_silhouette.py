@@ -33,14 +33,13 @@ def test_equals_scikit_learn(n, d, k):
 
 
 @settings(derandomize=True, deadline=None, max_examples=80)
-@given(st.integers(0, 10**6), st.integers(3, 40), st.integers(1, 4), st.integers(1, 30))
-def test_follows_the_definition_with_repeats_singletons_and_any_tiling(seed, n, rows, columns):
+@given(st.integers(0, 10**6), st.integers(3, 40), st.integers(1, 4))
+def test_follows_the_definition_with_repeats_singletons_and_any_strip(seed, n, rows):
     rng = np.random.default_rng(seed)
     X, labels = rng.integers(3, size=(n, 2)), rng.integers(rng.integers(2, n), size=n)
     labels[:2] = 0, 1
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("kmeans_lib.silhouette.TILE_ROWS", rows)
-        patch.setattr("kmeans_lib.silhouette.TILE", rows * max(rows, columns))
+        patch.setattr("kmeans_lib.silhouette.STRIP", rows)
         values = silhouette_samples(X, labels)
     np.testing.assert_allclose(values, by_definition(X, labels), atol=1e-7)
 
