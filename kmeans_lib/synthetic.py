@@ -43,9 +43,8 @@ def moons(n: int = 240, random_state: int = 0) -> Sample:
     upper, lower = (np.exp(1j * np.linspace(0, np.pi, size)) for size in sizes)
     order = rng.permutation(n)
     arcs = np.concatenate([upper, 1 + 0.5j - lower])[order]
-    return rng.normal(np.column_stack([arcs.real, arcs.imag]), 0.06), np.repeat([0, 1], sizes)[
-        order
-    ]
+    X = rng.normal(np.column_stack([arcs.real, arcs.imag]), 0.06)
+    return X, np.repeat([0, 1], sizes)[order]
 
 
 def stretched(n: int = 240, random_state: int = 0) -> Sample:

@@ -13,13 +13,8 @@ def _copy_of(name: str) -> np.ndarray:
 def photograph() -> np.ndarray:
     """A pavilion above a lake: scikit-learn's ``china.jpg`` (danielbuechele, Flickr; CC BY 2.0).
 
-    Returns
-    -------
-    ndarray of shape (427, 640, 3)
-        Rows, columns, and red, green and blue from 0 to 255, as ``uint8``.
+    The axes are rows, columns, and red, green and blue from 0 to 255, as ``uint8``.
 
-    Examples
-    --------
     >>> photograph().shape
     (427, 640, 3)
     """
@@ -40,15 +35,9 @@ def thumbnail() -> np.ndarray:
 def digits() -> tuple[np.ndarray, np.ndarray]:
     """1,797 handwritten digits (Alpaydin and Kaynak, 1998; UCI Machine Learning Repository).
 
-    Returns
-    -------
-    X : ndarray of shape (1797, 64)
-        Images of 8 by 8 pixels, one to a row, from 0 (paper) to 16 (full ink).
-    digit : ndarray of shape (1797,)
-        The digit that each image shows.
+    Each row of ``X`` is an image of 8 by 8 pixels, from 0 (paper) to 16 (full ink), and
+    ``digit`` says what each shows.
 
-    Examples
-    --------
     >>> X, digit = digits()
     >>> X.shape, digit[:3].tolist()
     ((1797, 64), [0, 1, 2])

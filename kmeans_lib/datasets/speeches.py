@@ -1,9 +1,10 @@
 """Passages of text, with a vector for each."""
 
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
+
+from kmeans_lib.datasets.tables import DATA
 
 
 class Passages(NamedTuple):
@@ -27,8 +28,7 @@ def state_of_the_union() -> Passages:
     >>> len(passages.texts), passages.vectors.shape
     (3000, (3000, 384))
     """
-    archive = files("kmeans_lib").joinpath("data/state_of_the_union.npz")
-    with archive.open("rb") as file, np.load(file) as stored:
+    with (DATA / "state_of_the_union.npz").open("rb") as file, np.load(file) as stored:
         asked = zip(stored["questions"].tolist(), _unit(stored["question_vectors"]), strict=True)
         return Passages(
             texts=stored["texts"].item().decode().split("\n"),
