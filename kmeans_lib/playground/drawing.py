@@ -1,94 +1,85 @@
 """Draw points, centres, curves, bars and images, with NumPy alone."""
 
 import base64
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
+from itertools import starmap
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_lib.checks import as_points
+from kmeans_lib.playground.figure import Figure
 from kmeans_lib.playground.palette import paints
 from kmeans_lib.playground.png import encode_png
-from kmeans_lib.playground.svg import (
-    MOST_TICKS,
-    SIZE,
-    Layer,
-    Mark,
-    Panel,
-    View,
-    at,
-    figure_html,
-    markup,
-    paths,
-)
+from kmeans_lib.playground.svg import MOST_TICKS, SIZE, Panel, markup
 
 # Each point is an element of the page, and each pixel is stored in the notebook.
-MOST_POINTS = 20_000
-MOST_PIXELS = 2_000_000
+MOST_POINTS, MOST_PIXELS = 20_000, 2_000_000
 CROSS = "m0-3 4-4 3 3-4 4 4 4-3 3-4-4-4 4-3-3 4-4-4-4 3-3z"
-RING = "m-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0"
+RING = "m-12 0a12 12 0 1 0 24 0a12 12 0 1 0-24 0"
 Labels = ArrayLike | None
 
 
 @dataclass(frozen=True, repr=False)
-class Drawing:
+class Drawing(Figure):
     """What :func:`draw` returns. Each method returns a new one; ``a | b`` sets two side by side."""
 
+    _note = "<drawing: run this cell to see it>"
     panels: tuple[Panel, ...]
     caption: str = ""
     alt: str = ""
-    question: str = ""
 
     def points(self, X: ArrayLike, labels: Labels = None, size: Any = 1, shade: Any = 1) -> Self:
         """Add points (n, 2), with a relative area and a shade from 0 to 1: one, or one each."""
-        xy = _plane(X)
-        colours, outlines = paints(labels, len(xy))
+        xy = as_plane(X)
+        colours, outlines = paints(labels, xy)
         width = np.clip(10 / np.sqrt(len(xy) or 1), 0.25, 1) * np.sqrt(_each(size, xy, "size"))
         scales = [f"scale({value:.2g})" for value in width.tolist()]
         shades = [f"{value:.2g}" for value in _each(shade, xy, "shade").round(2).tolist()]
-        return self._put("points", xy, d=outlines, fill=colours, transform=scales, opacity=shades)
+        return self._add("points", xy, d=outlines, fill=colours, transform=scales, opacity=shades)
 
     def centres(self, centres: ArrayLike) -> Self:
         """Add centres (k, 2), as crosses in their clusters' colours."""
-        xy = _plane(centres, "centres")
-        return self._put(
-            "centres", xy, d=[CROSS] * len(xy), fill=paints(range(len(xy)), len(xy))[0]
-        )
+        xy = as_plane(centres, "centres")
+        return self._add("centres", xy, d=[CROSS] * len(xy), fill=paints(range(len(xy)), xy)[0])
 
     def rings(self, X: ArrayLike) -> Self:
         """Ring one point, or several (n, 2)."""
-        xy = _plane(X)
-        return self._put("rings", xy, d=[RING] * len(xy))
+        xy = as_plane(X)
+        return self._add("rings", xy, d=[RING] * len(xy))
 
     def text(self, X: ArrayLike, texts: str | Iterable[object]) -> Self:
         """Write a text just above each point (n, 2)."""
-        xy = _plane(X)
-        return self._put("notes", xy, tag="text", text=_texts(texts, len(xy)))
+        xy = as_plane(X)
+        return self._add("notes", xy, text=_texts(texts, len(xy)))
 
     def lines(self, starts: ArrayLike, ends: ArrayLike, labels: Labels = None) -> Self:
         """Join each start (n, 2) to its end (n, 2), or all of them to one end."""
-        pairs = np.broadcast_arrays(_plane(starts, "starts"), _plane(ends, "ends"))
-        return self._join("lines", np.stack(pairs, axis=1), "stroke", labels)
+        runs = np.stack(
+            np.broadcast_arrays(as_plane(starts, "starts"), as_plane(ends, "ends")), axis=1
+        )
+        return self._add("lines", runs, stroke=paints(labels, runs)[0])
 
     def curve(self, xs: ArrayLike, ys: ArrayLike, label: int | None = 0, dots: bool = True) -> Self:
         """Add a curve through the points (xs, ys), leaving out any that are not finite."""
         xy = np.array(list(zip(np.ravel(xs), _each(ys, xs, "ys", False), strict=True)), float)
-        xy = _plane(xy[np.isfinite(xy).all(axis=-1)], "The curve")
-        drawing = self._join("curve", xy[np.newaxis][: len(xy)], "stroke", label)
+        xy = as_plane(xy[np.isfinite(xy).all(axis=-1)], "The curve")
+        runs = xy[np.newaxis][: len(xy)]
+        drawing = self._add("curve", runs, stroke=paints(label, runs)[0])
         # A curve over points, such as a trail or an ellipse, leaves their axes at one scale.
         drawing = drawing._set(chart=self.panels[-1].chart or not self.panels[-1].marks)
         return drawing.points(xy, label, size=0.6) if dots else drawing
 
     def bars(self, heights: ArrayLike, labels: Labels = 0, names: Iterable[object] = ()) -> Self:
         """Add a bar for each height, at x = 0, 1, 2, and so on, or over its name."""
-        tops = _plane(np.c_[np.arange(np.size(heights)), np.ravel(heights)], "heights")
+        tops = as_plane(np.c_[np.arange(np.size(heights)), np.ravel(heights)], "heights")
         half = 0.4 if len(tops) <= 50 else 0.5  # Gaps between thin bars would shimmer.
         corners = tops[:, np.newaxis] * [[1, 0], [1, 1], [1, 1], [1, 0]]
         corners += [[-half, 0], [-half, 0], [half, 0], [half, 0]]
-        drawing = self._join("bars", corners, "fill", labels)
+        drawing = self._add("bars", corners, fill=paints(labels, corners)[0])
         numbers = range(len(tops) if len(tops) <= MOST_TICKS else 0)  # Or ticks would split bars.
         return drawing._set(chart=True, names=tuple(map(str, list(names) or numbers)))
 
@@ -109,11 +100,9 @@ class Drawing:
         pitch = np.array([tile + 4, tile * h / w + 4 + strip])
         corners = np.c_[np.arange(m) % columns, np.arange(m) // columns] * pitch + [2, strip]
         urls = ["data:image/png;base64," + base64.b64encode(encode_png(i)).decode() for i in stack]
-        tiles = {"style": at(corners), "href": urls, "width": [f"{tile:.1f}"] * m}
-        names = {"style": at(corners + [tile / 2, -5]), "text": [""] * m}
-        names |= {} if titles is None else {"text": _texts(titles, m)}
-        drawing = self._add(np.eye(2), lambda _: ("tiles", "image", {**tiles}))
-        drawing = drawing._add(np.eye(2), lambda _: ("below", "text", {**names}))
+        texts = [""] * m if titles is None else _texts(titles, m)
+        drawing = self._add("tiles", corners, href=urls, width=[f"{tile:.1f}"] * m)
+        drawing = drawing._add("below", corners + [tile / 2, -5], text=texts)
         return drawing._set(height=int(np.ceil(m / columns) * pitch[1]))
 
     def legend(self, names: Iterable[object]) -> Self:
@@ -122,13 +111,9 @@ class Drawing:
             f'<span><svg viewBox="-7 -7 14 14" aria-hidden="true"><path d="{outline}" '
             f'fill="{colour}"/></svg>{escape(str(name))}</span>'
             for j, name in enumerate(names)
-            for colour, outline in zip(*paints(j, 1), strict=True)
+            for colour, outline in zip(*paints(j, [name]), strict=True)
         ]
         return self._set(key="".join(entries))
-
-    def ask(self, question: str) -> Self:
-        """Ask for a prediction, and keep the drawing folded until the reader reveals it."""
-        return replace(self, question=question)
 
     def __or__(self, other: Self) -> Self:
         caption, alt = f"{self.caption} {other.caption}", f"{self.alt} {other.alt}"
@@ -138,35 +123,19 @@ class Drawing:
     def _set(self, **fields: Any) -> Self:
         return replace(self, panels=(*self.panels[:-1], replace(self.panels[-1], **fields)))
 
-    def _add(self, extent: np.ndarray, layer: Callable[[View], Layer]) -> Self:
-        return self._set(marks=(*self.panels[-1].marks, Mark(extent.reshape(-1, 2), layer)))
+    def _add(self, kind: str, xy: np.ndarray, **columns: list[str]) -> Self:
+        return self._set(marks=(*self.panels[-1].marks, (kind, xy, columns)))
 
-    def _put(self, kind: str, xy: np.ndarray, tag: str = "path", **columns: list[Any]) -> Self:
-        return self._add(xy, lambda view: (kind, tag, {"style": at(view(xy)), **columns}))
-
-    def _join(self, kind: str, runs: np.ndarray, paint: str, labels: Labels) -> Self:
-        colours = paints(labels, len(runs))[0]
-        return self._add(
-            runs, lambda view: (kind, "path", {"d": paths(view(runs)), paint: colours})
-        )
-
-    def still(self, scenes: Sequence[Any] = ()) -> str:
+    def _body(self, scenes: Sequence[Any] = ()) -> str:
         """The drawing as HTML with no script, from its panels' ``scenes`` if they are given."""
-        scenes = scenes or [panel.scene() for panel in self.panels]
         alt = escape(self.alt or self.caption or "A drawing")
         panels = "".join(
-            f'<div class="panel"><b>{escape(title)}</b><div class="plane">'
-            f'<svg viewBox="{box}" role="img" aria-label="{alt}">{"".join(map(markup, layers))}'
-            f'</svg></div><div class="key">{key}</div></div>'
-            for title, key, box, layers in scenes
+            f'<div class="panel"><b>{escape(title)}</b><div class="plane"><svg viewBox="{box}" '
+            f'role="img" aria-label="{alt}">{"".join(starmap(markup, layers))}</svg></div>'
+            f'<div class="key">{key}</div></div>'
+            for title, key, box, layers in scenes or map(Panel.scene, self.panels)
         )
         return f'<div class="panels">{panels}</div><p class="says">{escape(self.caption)}</p>'
-
-    def _repr_html_(self) -> str:
-        return figure_html(self.still(), self.question)
-
-    def __repr__(self) -> str:
-        return "<drawing: run this cell to see it>"
 
 
 def draw(
@@ -201,17 +170,15 @@ def draw(
     return drawing if centres is None else drawing.centres(centres)
 
 
-def _plane(X: Any, name: str = "X") -> np.ndarray:
+def as_plane(X: Any, name: str = "X", most: float = MOST_POINTS) -> np.ndarray:
     """A copy (n, 2) of no points, one or many, so that later edits leave the drawing alone."""
     if not np.size(X):
         return np.empty((0, 2))
     xy = as_points([X] if np.shape(X) == (2,) else X, name).astype(float)
     if xy.shape[1] != 2:
         raise ValueError(f"{name} has {xy.shape[1]} features. Choose two to draw, as in X[:, :2].")
-    if len(xy) > MOST_POINTS:
-        raise ValueError(
-            f"{name} has {len(xy):,} points. Draw a sample of {MOST_POINTS:,} or less."
-        )
+    if len(xy) > most:
+        raise ValueError(f"{name} has {len(xy):,} points. Draw a sample of {most:,} or less.")
     return xy
 
 

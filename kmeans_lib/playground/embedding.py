@@ -1,8 +1,8 @@
 """Pack data, styles and scripts into one sandboxed frame that a notebook can show."""
 
-import html
 from collections.abc import Mapping
 from dataclasses import dataclass
+from html import escape
 from string import Template
 from typing import Any
 
@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from kmeans_lib import synthetic
 from kmeans_lib.checks import as_centres, as_points, check_k
-from kmeans_lib.playground.drawing import draw
+from kmeans_lib.playground.drawing import Drawing, as_plane, draw
+from kmeans_lib.playground.figure import Figure, asset, json_script
 from kmeans_lib.playground.palette import COLOURS, GREY, paints
-from kmeans_lib.playground.svg import asset, figure_html, json_script
 from kmeans_lib.seeding import random_centres
+from kmeans_lib.tracing import trace
 
 # Every point is stored in the notebook, and redrawn whenever a centre is dragged.
 MAX_POINTS = 10_000
@@ -28,27 +29,21 @@ BUILT_IN = {
     "Uniform noise": synthetic.uniform,
 }
 
-FRAME = (
-    '<div class="playground"><iframe title="k-means playground: step through the algorithm" '
-    'sandbox="allow-scripts" srcdoc="{page}"></iframe><div class="still">{still}</div>'
-    "<script>{script}</script></div>"
-)
-
 
 @dataclass(frozen=True, repr=False)
-class Playground:
+class Playground(Figure):
     """A playground, shown when it ends a notebook cell. ``page`` is a complete HTML file."""
 
+    _note = "<k-means playground: run this cell in a notebook to use it>"
     page: str
-    still: str = ""
+    still: Drawing
 
-    def _repr_html_(self) -> str:
-        return figure_html(
-            FRAME.format(page=html.escape(self.page), still=self.still, script=asset("theme.js"))
+    def _body(self) -> str:
+        return (
+            '<div class="playground"><iframe title="k-means playground: step through the algorithm"'
+            f' sandbox="allow-scripts" srcdoc="{escape(self.page)}"></iframe><div class="still">'
+            f"{self.still._body()}</div><script>{asset('theme.js')}</script></div>"
         )
-
-    def __repr__(self) -> str:
-        return "<k-means playground: run this cell in a notebook to use it>"
 
 
 def playground(
@@ -56,26 +51,12 @@ def playground(
     k: int = 3,
     start: ArrayLike | None = None,
 ) -> Playground:
-    """Make a figure in which the reader places centres and steps through k-means.
+    """Let the reader place k centres, up to 9, and step through k-means. End a cell with it.
 
-    Parameters
-    ----------
-    data : array-like of shape (n, 2), or dict of name to such arrays, optional
-        The data sets on offer, of up to 10,000 points each. The default is the six in
-        :mod:`kmeans_lib.synthetic`.
-    k : int
-        The number of clusters at first, from 1 to 9.
-    start : array-like of shape (k, 2), optional
-        Starting centres for the first data set. If given, its length is used for ``k``.
-        The default is k of the points, the same ones every time.
+    ``data`` is up to 10,000 points (n, 2), or a dict of such sets by name: by default, the six
+    in :mod:`kmeans_lib.synthetic`. ``start`` holds centres (k, 2) for the first set, and
+    overrides ``k``. Without it the centres are k of the points, the same ones every time.
 
-    Returns
-    -------
-    Playground
-        Leave it as the last line of a notebook cell to show it.
-
-    Examples
-    --------
     >>> playground([[0, 0], [0, 1], [5, 0], [5, 1]], k=2)
     <k-means playground: run this cell in a notebook to use it>
     """
@@ -91,28 +72,24 @@ def playground(
     k = check_k(k, len(sets[0]["points"]))
     if k > MAX_K:
         raise ValueError(f"The playground has colours for {MAX_K} clusters, not {k}. Lower k.")
-    colours, outlines = paints(range(MAX_K), MAX_K)
+    colours, outlines = paints(range(MAX_K), COLOURS)
     settings = {"sets": sets, "k": k, "colours": colours, "outlines": outlines, "grey": GREY}
     page = Template(asset("page.html")).substitute(
         css=asset("page.css"),
         settings=json_script(settings),
         scripts="\n".join(map(asset, ["lloyd.js", "drawing.js", "controls.js"])),
     )
-    still = draw(
-        sets[0]["points"],
-        centres=sets[0]["start"] or sets[0]["spares"][:k],
-        caption="The playground at its start. On a screen, with JavaScript, it moves.",
-        alt="The playground's points, not yet in clusters, and its starting centres.",
-    )
-    return Playground(page, still.still())
+    return Playground(page, _still(sets[0]["points"], sets[0]["start"] or sets[0]["spares"][:k]))
+
+
+def _still(points: ArrayLike, start: ArrayLike) -> Drawing:
+    end = trace(points, start)[-1]
+    caption = "Where the playground's run ends, with its start ringed. On a screen, it moves."
+    drawing = draw(points, end.labels, end.centres, caption=caption).rings(start)
+    return drawing.lines(start, end.centres, range(len(end.centres)))
 
 
 def _data_set(name: str, data: ArrayLike) -> dict[str, Any]:
-    points = as_points(data, f"data set {name!r}")
-    n, d = points.shape
-    if d != 2:
-        raise ValueError(f"{name!r} has {d} features. Choose two to draw, as in X[:, :2].")
-    if n > MAX_POINTS:
-        raise ValueError(f"{name!r} has {n:,} points. Pass a sample of at most {MAX_POINTS:,}.")
-    spares = random_centres(points, min(n, MAX_K), random_state=0)
+    points = as_plane(as_points(data, repr(name)), repr(name), MAX_POINTS)
+    spares = random_centres(points, min(len(points), MAX_K), random_state=0)
     return {"name": name, "points": points.tolist(), "spares": spares.tolist(), "start": []}

@@ -1,9 +1,9 @@
 """Figures that move: Python draws every frame, and figure.js shows the one that is asked for."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, product
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from kmeans_lib.checks import as_points, check_k
 from kmeans_lib.core import assign, squared_distances
 from kmeans_lib.playground.drawing import Drawing, draw
-from kmeans_lib.playground.svg import SIZE, Panel, asset, extent_of, figure_html, json_script
+from kmeans_lib.playground.figure import Figure, asset, json_script
+from kmeans_lib.playground.svg import SIZE, Panel, extent_of
 
 MOST_FRAMES = 2000  # Every frame is stored in the page.
 # Three groups of six, spaced so that a finger can pick each point on a phone.
@@ -23,47 +24,36 @@ EIGHTEEN = (
 
 
 @dataclass(frozen=True, repr=False)
-class Moving:
-    """Controls, and a drawing for each of their settings. End a cell with it."""
+class Moving(Figure):
+    """Controls, and a drawing for each of their settings."""
 
+    _note = "<figure that moves: run this cell to use it>"
     controls: tuple[dict[str, Any], ...]
     frames: dict[tuple[int, ...], Drawing]
-    question: str = ""
 
-    def ask(self, question: str) -> Self:
-        """Ask for a prediction, and keep the figure folded until the reader reveals it."""
-        return replace(self, question=question)
-
-    def _repr_html_(self) -> str:
-        start = tuple(control["start"] for control in self.controls)
-        first = self.frames[start]
+    def _body(self) -> str:
+        first = self.frames[tuple(control["start"] for control in self.controls)]
         columns = zip(*(frame.panels for frame in self.frames.values()), strict=True)
         held = [extent_of(panels) for panels in columns]
+        view = first.panels[0].axes(held[0])[0]
 
         def scenes(frame: Drawing) -> list[Any]:
             return list(map(Panel.scene, frame.panels, held))
 
-        view = first.panels[0].axes(held[0])[0]
+        def placed(control: dict[str, Any]) -> dict[str, Any]:
+            return control | {"spots": (100 * view(control["spots"]) / SIZE).round(2).tolist()}
+
         pool: dict[Any, int] = {}
         frames = {
             ",".join(map(str, setting)): _store((frame.caption, frame.alt, scenes(frame)), pool)
             for setting, frame in self.frames.items()
         }
-        controls = [
-            control | {"spots": (100 * view(control["spots"]) / SIZE).round(2).tolist()}
-            if "spots" in control
-            else control
-            for control in self.controls
-        ]
+        controls = [placed(control) if "spots" in control else control for control in self.controls]
         data = json_script({"controls": controls, "frames": frames, "pool": list(pool)})
-        return figure_html(
-            f"{first.still(scenes(first))}{data}<script>{asset('figure.js')}</script>"
-            "<noscript><p>With JavaScript, this figure moves.</p></noscript>",
-            self.question,
+        return (
+            f"{first._body(scenes(first))}{data}<script>{asset('figure.js')}</script>"
+            "<noscript><p>With JavaScript, this figure moves.</p></noscript>"
         )
-
-    def __repr__(self) -> str:
-        return "<figure that moves: run this cell to use it>"
 
 
 def _store(value: Any, pool: dict[Any, int]) -> int:
@@ -129,13 +119,12 @@ def plusplus_by_clicking(X: ArrayLike = EIGHTEEN, k: int = 3) -> Moving:
     if len(points) > 20:
         raise ValueError(f"X has {len(points)} points. There is room for the chances of 20.")
 
+    alt = "Points to pick as centres, each sized and labelled by its chance of being drawn next."
+
     def frame(*rows: int) -> Drawing:
         centres = points[list(rows)]
         errors = squared_distances(points, centres).min(axis=1) if rows else np.ones(len(points))
         chances = errors / (errors.sum() or 1)
-        alt = (
-            "Points to pick as centres, each sized and labelled by its chance of being drawn next."
-        )
         if len(rows) == k:
             says = f"This start has inertia {errors.sum():.1f}. Pick a centre again to undo it."
             return draw(points, assign(points, centres), centres, caption=says, alt=alt)

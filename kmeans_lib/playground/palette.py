@@ -1,5 +1,7 @@
 """The colours and markers of clusters, for every kind of figure."""
 
+from collections.abc import Sized
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,17 +23,16 @@ MARKERS = {
     "h": "m0-6 5 3v6l-5 3-5-3v-6z",
 }
 OUTLINES = tuple(MARKERS.values())
-INK = "#222222"
-GREY = "#8A8A8A"
+INK, GREY = "#222222", "#8A8A8A"
 
 
-def paints(labels: ArrayLike | None, n: int) -> tuple[list[str], list[str]]:
+def paints(labels: ArrayLike | None, things: Sized) -> tuple[list[str], list[str]]:
     """A colour and an outline for each of n things, from labels or from memberships (n, k)."""
-    given = np.asarray(-1 if labels is None else labels)
+    given, n = np.asarray(-1 if labels is None else labels), len(things)
     if given.ndim == 2 and len(given) == n and ((given >= 0) & (given <= 1 + 1e-9)).all():
         pure = [list(bytes.fromhex(colour[1:])) for colour in np.resize(COLOURS, given.shape[1])]
         mixed = np.clip(given @ pure, 0, 255).round().astype(np.uint8)
-        return [f"#{rgb.tobytes().hex()}" for rgb in mixed], paints(given.argmax(axis=1), n)[1]
+        return [f"#{rgb.tobytes().hex()}" for rgb in mixed], paints(given.argmax(axis=1), mixed)[1]
     if given.shape not in ((), (n,)) or given.dtype.kind not in "iubf" or (given % 1).any():
         raise ValueError(f"labels must be {n} whole numbers, or {n} rows of shares from 0 to 1.")
     clusters = np.broadcast_to(given, n).astype(int).tolist()

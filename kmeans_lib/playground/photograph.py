@@ -9,8 +9,8 @@ import numpy as np
 
 from kmeans_lib.checks import check_count
 from kmeans_lib.core import assign
+from kmeans_lib.playground.figure import Figure, asset
 from kmeans_lib.playground.png import encode_png
-from kmeans_lib.playground.svg import asset, figure_html
 from kmeans_lib.search.function import k_means
 
 MOST_COLOURS = 64
@@ -62,14 +62,12 @@ def quantise_photograph(path: str | PathLike[str], k: int = 8) -> Any:
 
 
 @dataclass(frozen=True, repr=False)
-class your_photograph:
+class your_photograph(Figure):
     """A form in the book's page that repaints the reader's picture, starting at ``k`` colours."""
 
+    _note = '<form for the web page: here, use quantise_photograph("photo.jpg", k=8)>'
     k: int = 8
 
-    def _repr_html_(self) -> str:
+    def _body(self) -> str:
         form = asset("photograph.html").format(k=check_count(self.k, "k"), most=MOST_COLOURS)
-        return figure_html(f"{form}<script>{asset('photograph.js')}</script>")
-
-    def __repr__(self) -> str:
-        return '<form for the web page: here, use quantise_photograph("photo.jpg", k=8)>'
+        return f"{form}<script>{asset('photograph.js')}</script>"

@@ -24,20 +24,15 @@ PANELS = {
 }
 
 
-def plot_criteria(table: pd.DataFrame, k: int, levels: dict[str, float] | None = None) -> Figure:
+def plot_criteria(table: pd.DataFrame, k: int, levels: dict[str, float]) -> Figure:
     """Draw the table of :func:`kmeans_lib.choose_k`, a panel for each criterion, marking ``k``.
 
     A dashed line shows each of the ``levels`` that a criterion must pass.
-
-    >>> from kmeans_lib import choose_k
-    >>> choice = choose_k([[0], [1], [2], [50], [51], [52]], random_state=0)
-    >>> len(plot_criteria(choice.table, choice.k).axes)
-    7
     """
     finite = table.replace([np.inf, -np.inf], np.nan)
     finite["inertia"] = np.log(table.inertia.where(table.inertia > 0))
     first, *rest = PANELS
-    layout: list[Any] = [[first, first], *(rest[row : row + 2] for row in range(0, len(rest), 2))]
+    layout: list[Any] = [[first, first], rest[:2], rest[2:4], rest[4:]]
     figure, axes = plt.subplot_mosaic(layout, figsize=(6.8, 8), sharex=True, layout="constrained")
     for name, ax in axes.items():
         ax.axvline(k, color=COLOURS[1], linewidth=6, alpha=0.4)
@@ -47,7 +42,7 @@ def plot_criteria(table: pd.DataFrame, k: int, levels: dict[str, float] | None =
         ax.tick_params(labelbottom=True)
     low, high = finite.gap - 2 * finite.gap_error, finite.gap + 2 * finite.gap_error
     axes["gap"].fill_between(table.index, low, high, color=COLOURS[0], alpha=0.2, linewidth=0)
-    for name, level in ({"gap": 0} | (levels or {})).items():
+    for name, level in {"gap": 0, **levels}.items():
         axes[name].axhline(level, color=GREY, linestyle="--", linewidth=1)
     for name in layout[-1]:
         axes[name].set_xlabel("number of clusters, k")
@@ -60,19 +55,9 @@ def plot_silhouettes(
 ) -> Axes:
     """Draw each point's silhouette as a thin bar, cluster by cluster, and a line at the mean.
 
-    Parameters
-    ----------
-    X : array-like of shape (n, d)
-        The points.
-    labels : array-like of shape (n,)
-        Each point's cluster, as a number or a name.
-    title : str
-        The title. The default gives the mean silhouette.
-    ax : Axes, optional
-        Where to draw. The default is a new figure.
+    ``labels`` (n,) are numbers or names. The default title gives the mean. Without ``ax``, a
+    new figure is made.
 
-    Examples
-    --------
     >>> plot_silhouettes([[0], [2], [8], [12]], [0, 0, 1, 1]).get_title()
     'mean silhouette 0.65'
     """

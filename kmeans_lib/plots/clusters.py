@@ -9,6 +9,7 @@ from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from kmeans_lib.checks import as_centres, as_points
+from kmeans_lib.playground.drawing import as_plane
 from kmeans_lib.plots.style import GREY, INK, cluster_style
 
 
@@ -25,28 +26,11 @@ def plot_clusters(
 ) -> Axes:
     """Draw points in their clusters' colours and markers, with the centres as crosses.
 
-    Parameters
-    ----------
-    X : array-like of shape (n, 2)
-        The points.
-    labels : array-like of shape (n,), optional
-        Cluster numbers. Points without one, or with a negative one, are grey.
-    centres : array-like of shape (k, 2), optional
-        The centres.
-    features : pair of str
-        The axes' labels.
-    names : sequence of str, optional
-        A name for each cluster, to show in a legend.
-    title : str
-        The title.
-    equal : bool
-        Draw both axes to one scale, so that distances look as k-means sees them.
-    ax : Axes, optional
-        Where to draw. The default is a new figure.
+    ``X`` is (n, 2) and ``centres`` (k, 2). Points with no label, or a negative one, are grey.
+    ``features`` label the axes, and ``names`` the clusters, in a legend. With ``equal``, both axes
+    have one scale, so distances look as k-means sees them. Without ``ax``, a new figure is made.
     """
-    points = as_points(X)
-    if points.shape[1] != 2:
-        raise ValueError(f"X has {points.shape[1]} features. Choose two to draw, as in X[:, :2].")
+    points = as_plane(as_points(X), most=np.inf)
     clusters = np.full(len(points), -1) if labels is None else np.asarray(labels)
     if clusters.shape != (len(points),) or clusters.dtype.kind not in "iub":
         raise ValueError(f"labels must be {len(points)} whole numbers, one for each row of X.")

@@ -19,31 +19,12 @@ def plot_elbow(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw inertia against k.
+    """Draw the result of :func:`kmeans_lib.elbow_curve`, or a dict from k to inertia.
 
-    Parameters
-    ----------
-    curve : Series of shape (k_max,), or dict
-        The inertia for each k, as :func:`kmeans_lib.elbow_curve` returns it.
-    mark : int, optional
-        A value of k to ring.
-    log : bool
-        Use a logarithmic axis, on which falls by equal percentages look equal.
-        It has no place for an inertia of 0, so those points are left out.
-    units : str
-        The inertia's units, which are the square of the features' units.
-    title : str
-        The title.
-    ax : Axes, optional
-        Where to draw. The default is a new figure.
+    ``mark`` is a k to ring, and the inertia's ``units`` are the square of the features'. With
+    ``log``, falls by equal percentages look equal, and an inertia of 0 is left out. Without
+    ``ax``, a new figure is made.
 
-    Returns
-    -------
-    Axes
-        The axes drawn on.
-
-    Examples
-    --------
     >>> ax = plot_elbow({1: 101.0, 2: 1.0, 3: 0.5}, mark=2, units="cm²")
     >>> ax.get_ylabel()
     'inertia (cm²)'

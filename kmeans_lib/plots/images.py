@@ -16,17 +16,9 @@ MOST_IMAGES = 400
 def plot_images(X: ArrayLike, titles: Sequence[object] | None = None, columns: int = 10) -> Figure:
     """Draw each row as a square image, with larger values darker, all on one scale.
 
-    Parameters
-    ----------
-    X : array-like of shape (n, side * side)
-        Up to 400 images, such as digits or the centres of their clusters.
-    titles : sequence of length n, optional
-        What to write above each image.
-    columns : int
-        The most images to put side by side.
+    ``X`` (n, side * side) holds up to 400 images, such as digits or the centres of their
+    clusters. Each may have one of the ``titles`` above it. At most ``columns`` go side by side.
 
-    Examples
-    --------
     >>> figure = plot_images([[0, 1, 1, 0], [1, 0, 0, 1]], titles=["rising", "falling"])
     >>> [ax.get_title() for ax in figure.axes]
     ['rising', 'falling']
@@ -47,10 +39,9 @@ def plot_images(X: ArrayLike, titles: Sequence[object] | None = None, columns: i
     title_height = 0 if titles is None else 0.25
     figure = plt.figure(figsize=(columns * tile, rows * (tile + title_height)))
     lightest, darkest = images.min(), images.max()
-    for position, image in enumerate(images, start=1):
-        ax = figure.add_subplot(rows, columns, position)
-        ax.imshow(image.reshape(side, side), cmap="binary", vmin=lightest, vmax=darkest)
+    for row, image in enumerate(images.reshape(n, side, side)):
+        ax = figure.add_subplot(rows, columns, row + 1)
+        ax.imshow(image, cmap="binary", vmin=lightest, vmax=darkest)
+        ax.set_title("" if titles is None else str(list(titles)[row]), pad=3, parse_math=False)
         ax.set_axis_off()
-    for ax, title in zip(figure.axes, () if titles is None else titles, strict=False):
-        ax.set_title(str(title), pad=3, parse_math=False)
     return figure

@@ -3,7 +3,6 @@
 from typing import Any
 
 import matplotlib.pyplot as plt
-from cycler import cycler
 
 from kmeans_lib.playground.palette import COLOURS, GREY, INK, MARKERS
 
@@ -21,7 +20,7 @@ STYLE: dict[Any, Any] = {
     "figure.facecolor": "white",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.prop_cycle": plt.cycler(color=COLOURS),
     "legend.frameon": False,
 }
 

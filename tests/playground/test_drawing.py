@@ -49,6 +49,21 @@ def test_any_points_are_in_sight(X):
         assert ((places >= [46, 24]) & (places <= [350, 250])).all()
 
 
+@pytest.mark.parametrize(
+    ("low", "high"), [(0, 9e5), (-4e9, 2e9), (0, 3e-5), (78.8511, 78.8516), (1.7e9, 1.7e9 + 3)]
+)
+def test_long_numbers_get_short_ticks_that_read_true(low, high):
+    drawing = draw([[0, low], [1, high]], y="spend", equal=False)
+    labels = [tick.text for tick in shapes(drawing, ".beside text")]
+    assert max(map(len, labels)) <= 5
+    name = shapes(drawing, ".above text")[0].text.replace(",", "")
+    unit, base = re.fullmatch(r"spend \((?:× (\S+))? ?(?:\+ (\S+))?\)", name).groups()
+    values = np.array(labels, float) * float(unit or 1) + float(base or 0)
+    rows = pixels(drawing, ".points path")[:, 1]
+    expected = rows[0] + (values - low) / (high - low) * (rows[1] - rows[0])
+    np.testing.assert_allclose(pixels(drawing, ".beside text")[:, 1] - 4, expected, atol=0.2)
+
+
 def test_colours_are_those_of_the_static_plots():
     fills = [shape["fill"] for shape in shapes(draw(POINTS, [0, 1, 8, 9, 10, -1]), ".points path")]
     assert fills == [cluster_style(j)["color"] for j in (0, 1, 8, 9, 10)] + [GREY]

@@ -311,7 +311,7 @@ def test_a_notebook_gets_a_sandboxed_frame_and_stable_text():
         ({"data": {}}, "empty dict"),
         ({"data": np.zeros((5, 3))}, "Choose two"),
         ({"data": {"gappy": [[0, np.nan]]}}, "'gappy' contains NaN"),
-        ({"data": np.zeros((MAX_POINTS + 1, 2))}, "Pass a sample"),
+        ({"data": np.zeros((MAX_POINTS + 1, 2))}, "sample of 10,000"),
         ({"data": POINTS, "k": 7}, "more clusters than there are points"),
         ({"k": 0}, "at least 1"),
         ({"k": 10}, "colours for 9"),
