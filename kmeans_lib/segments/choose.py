@@ -14,6 +14,7 @@ from kmeans_lib.search import k_means
 from kmeans_lib.segments.features import EXTREME, to_points
 from kmeans_lib.segments.model import nearest
 from kmeans_lib.segments.prepare import Prepared
+from kmeans_lib.steps.picking import make_step
 from kmeans_lib.tables.names import counted
 
 # What a team can act on. Only strong evidence of natural clusters overrules these.
@@ -38,13 +39,15 @@ class Standing:
     """The ``centres`` and ``labels`` of the segments, largest first, and the evidence for them."""
 
     def __init__(self, rows: Prepared, k: int | None, k_max: int, rng: Generator) -> None:
-        points = to_points(rows.features, rows.z)
+        self.points = points = to_points(rows.features, rows.z)
         X = _sample(points, rows.standardise, rng)
         if (distinct := _distinct(X)) < (k or 2):
             raise ValueError(
                 f"The driving columns have only {counted(distinct, 'different row')}, "
                 f"too few for {k or 2} segments. Lower k, or choose other columns."
             )
+        # If the final fit will load compiled code, do so now: the many small fits then use it too.
+        make_step(X, MOST_SEGMENTS)
         some = X[:HALVES_ROWS]
         if min(some.shape) > DIRECTIONS:
             some = PCA(DIRECTIONS, random_state=0).fit_transform(some)
@@ -68,7 +71,7 @@ class Standing:
         # In order of size and then of position, so not by luck.
         self.centres = centres[np.lexsort([*centres.T[::-1], -sizes])[: np.count_nonzero(sizes)]]
         self.labels, sampled = nearest(points, self.centres), nearest(X[:HALVES_ROWS], self.centres)
-        self.points = np.where(np.isnan(points), self.centres[self.labels], points)
+        np.copyto(points, self.centres[self.labels], where=np.isnan(points))
         self.stability = [_overlap(sampled == j, trials[chosen]) for j in range(len(self.centres))]
         self.evidence, self.choice = self.candidates.evidence[chosen], None if k else choice
 

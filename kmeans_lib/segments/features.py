@@ -66,9 +66,9 @@ def deviations(features: list[Feature], values: pd.DataFrame) -> np.ndarray:
     return np.array([(each.raw(values) - each.offset) / each.spread for each in features]).T
 
 
-def to_points(features: list[Feature], z: np.ndarray, capped: bool = True) -> np.ndarray:
+def to_points(features: list[Feature], z: np.ndarray) -> np.ndarray:
     """The points (rows, d) that k-means sees, given their :func:`deviations`. Gaps stay NaN."""
-    limits = np.array([capped and feature.limit or np.inf for feature in features])
+    limits = np.array([feature.limit or np.inf for feature in features])
     return z.clip(-limits, limits) * [feature.spread / feature.scale for feature in features]
 
 
@@ -94,8 +94,8 @@ def fit_features(
     for name, column in values.drop(columns=place).items():
         if column.dtype == "category":
             features += _category(name, values)
-        elif not column.abs().max() < LARGEST:
-            raise ValueError(f"The column {name!r} is empty, or too large to work with.")
+        elif column.abs().max() > LARGEST:
+            raise ValueError(f"The column {name!r} has a number too large to use. Rescale it.")
         elif standardise:
             features.append(_measurement(name, values))
         else:

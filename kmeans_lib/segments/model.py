@@ -133,14 +133,16 @@ def _checksum(fields: Any) -> str:
 
 def nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """Each point's nearest centre (n,), judged by the coordinates that the point has."""
-    scores = ~np.isnan(points) @ (centres**2).T - np.nan_to_num(points) @ (2 * centres.T)
-    return scores.argmin(axis=1)
+    known = ~np.isnan(points)
+    return (known @ (centres**2).T - np.where(known, points, 0) @ (2 * centres.T)).argmin(axis=1)
 
 
 def remoteness(features: list[Feature], z: np.ndarray, own: np.ndarray) -> np.ndarray:
     """Each row's mean squared difference (n,) from its ``own`` centre (n, d), before capping."""
-    squares = (to_points(features, z, capped=False) - own) ** 2
-    return np.nansum(squares, axis=1) / np.maximum((~np.isnan(z)).sum(axis=1), 1)
+    offsets = z * [feature.spread / feature.scale for feature in features]
+    offsets -= own
+    offsets[gaps := np.isnan(z)] = 0
+    return np.einsum("nd,nd->n", offsets, offsets) / np.maximum((~gaps).sum(axis=1), 1)
 
 
 def cluster_column(labels: np.ndarray, placed: np.ndarray, index: pd.Index) -> pd.Series:

@@ -73,6 +73,7 @@ class ClusteredTable:
         self.k, self.labels, self.points = len(standing.centres), standing.labels, standing.points
         self.evidence, self.choice = standing.evidence, standing.choice
         self.candidates, self.preparation = standing.candidates, rows.account()
+        remote = model.remoteness(rows.features, rows.z, standing.centres[self.labels])
         clusters = model.cluster_column(self.labels, rows.placed, table.frame.index)
         self.labelled, moved = model.with_clusters(table.given, clusters)
 
@@ -83,24 +84,23 @@ class ClusteredTable:
         self.offset, self.scale = np.array([(each.offset, each.scale) for each in rows.features]).T
 
         self.description = described = Description(rows.values, self.labels, rows.drivers)
-        self.names, self.medians = described.names(), described.medians
+        names, self.medians = described.names(), described.medians
         self.mixes = described.typical.drop("", level=1, errors="ignore")
         self.separation = described.separation
         self.notes = list(dict.fromkeys(rows.notes + described.cautions() + moved))
         sample = described.sample[rows.drivers]
-        self.rules = find_rules(sample, self.labels[described.rows], self.names)
+        self.rules = find_rules(sample, self.labels[described.rows], names)
         segments = pd.RangeIndex(self.k, name="cluster")
         self.sizes = pd.Series(np.bincount(self.labels), segments, name="rows")
         self.stability = pd.Series(standing.stability, segments, name="stability")
         self.profiles = self.values.apply(_profile, args=(self.labels,)).set_axis(segments)
 
-        remote = model.remoteness(rows.features, rows.z, standing.centres[self.labels])
         # Typical rows have the fewest gaps, and then lie nearest their centres.
         order = pd.Series(np.lexsort([remote, rows.gaps.sum(axis=1), self.labels]))
         typical = order.groupby(self.labels[order]).head(3)
         self.typical = self.labelled.iloc[rows.values.index[typical]]
         self.model = model.SegmentModel(
-            names=dict(self.names),
+            names=names,
             shares=(self.sizes / len(self.labels)).tolist(),
             features=rows.features,
             centres=standing.centres.tolist(),
@@ -108,6 +108,10 @@ class ClusteredTable:
             gaps=rows.gaps.mean().to_dict(),
             formats={name: table.formats[name] for name in rows.drivers if name in table.formats},
         )
+
+    @property
+    def names(self) -> dict[int, str]:
+        return dict(self.model.names)  # a copy, since only rename reaches all that holds them
 
     def rename(self, names: Mapping[int, str]) -> Self:
         """A copy with these names, which ``labelled`` then carries in a ``cluster name`` column."""
@@ -118,8 +122,7 @@ class ClusteredTable:
             raise ValueError(f"Each segment needs a name of its own, but they would be {new}.")
         named, column = copy.copy(self), self.labelled["cluster"].map(new)
         named.labelled = self.labelled.assign(**{model.NAME_COLUMN: column})
-        named.names, named.model = new, replace(self.model, names=new)
-        named.rules = replace(self.rules, names=new)
+        named.model, named.rules = replace(self.model, names=new), replace(self.rules, names=new)
         return named
 
     def predict(self, table: TableLike, **options: Any) -> pd.Series:

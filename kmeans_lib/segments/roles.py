@@ -115,8 +115,9 @@ def _role(column: pd.Series, numbers: pd.DataFrame) -> Role:
     whole = numeric and bool((present == present.round()).all())
     few = len(counts) <= min(MOST_LEVELS, len(present) / 2)
     if whole and not CODED.search(name) and (why := _mere_name(name, present, counts, numbers)):
-        shown = why == "years" or (few and why == "identifiers")
-        return Role(DESCRIBES if shown else LEFT_OUT, why, few)
+        if why == "years":
+            return Role(DESCRIBES, why, few and len(counts) <= FEW_VALUES)
+        return Role(DESCRIBES if few and why == "identifiers" else LEFT_OUT, why, few)
     if not numeric:
         if _holds_dates(present):
             return Role(LEFT_OUT, "dates or times")

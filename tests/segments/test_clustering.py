@@ -78,6 +78,7 @@ def test_the_rules_work_as_printed(gym):
 
 def test_renaming_makes_a_copy_and_checks_the_names(gym):
     renamed = gym.rename({0: "Drifters"})
+    gym.names[0] = "Drifters"  # changes a copy, and so nothing
     assert "Drifters" in repr(renamed.rules) and "Drifters" not in repr(gym)
     assert (renamed.labelled["cluster name"] == "Drifters").sum() == gym.sizes[0]
     for names, message in (({4: "x"}, "no segment 4"), ({0: "x", 1: "x"}, "of its own")):

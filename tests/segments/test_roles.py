@@ -68,6 +68,11 @@ def test_whole_numbers_that_measure_something_drive(name, values):
     assert drivers(blobs().assign(**{name: values})) == ["x", "y", name]
 
 
+def test_many_years_have_a_median_and_a_few_have_a_mix():
+    roles = roles_of(blobs().assign(born=1950 + np.arange(N) % 20, year=[2023, 2024] * 30))
+    assert not roles["born"].category and roles["year"].category
+
+
 def test_columns_and_ignore_overrule_the_rules():
     table = blobs().assign(id=[f"{i:03}" for i in range(N)], fee=1, town=["Rye", "Ely"] * 30)
     assert drivers(table, ignore="X") == ["y"]
