@@ -95,6 +95,9 @@ def main() -> None:
         race_reading("Every cell quoted", write_csv(path, million, quoting=1))
         for rows in (100_000, 10_000, 150):
             race_reading(f"Read {rows:,} x 10", write_csv(path, rows))
+        wide = np.random.default_rng(0).normal(size=(60, 2_000)).round(4)
+        pd.DataFrame(wide).add_prefix("gene ").to_csv(path, index=False)
+        race_reading("Read 60 x 2,000", path)
         make_table(10_000).to_excel(book, index=False)
         for engine in ("openpyxl", "calamine"):
             race_reading("Read xlsx, 10,000 x 10", book, pd.read_excel, engine=engine)

@@ -141,7 +141,7 @@ def _sheet_values(column: pd.Series, text: Text | None, stored: np.ndarray | Non
     if text is None or stored is not None:
         return column_values(column) if stored is None else stored
     cells, values = text.to_numpy(), column_values(column)
-    spoilt = matches(text, rf"^\s*(?:{CODE.pattern}|[0-9]+[eE][0-9]+)\s*$")
+    spoilt = matches(text, rf"^\s*(?:{CODE.pattern}|[0-9]+E[0-9]+)\s*$")
     numbers = column.notna().to_numpy() & types.is_numeric_dtype(column) & ~spoilt
     padded = np.flatnonzero(numbers & matches(text, PADDED))
     trimmed = {cell.rstrip("0") for cell in cells[padded]}

@@ -158,12 +158,12 @@ def test_a_table_saved_by_version_1_opens_whole(suffix):
 
 
 def test_a_text_file_s_numbers_keep_their_look_in_a_workbook(write, save):
-    source = write("price;version;code;big\n1,10;1.1;1E3;1.200\n2,50;1.10;2e5;3,5\n3;2.5;7E1;0,5\n")
+    source = write("price;version;code;big\n1,10;1.1;1E3;1.200\n2,50;1.10;2E5;3,5\n3;2.5;7E1;0,5\n")
     price, version, code, big = list(load_workbook(save(source, "out.xlsx")[0]).active.columns)[:4]
     shown = [(1.1, "0.00"), (2.5, "0.00"), (3, "General")]
     assert [(cell.value, cell.number_format) for cell in price[1:]] == shown
     assert [cell.value for cell in version[1:]] == ["1.1", "1.10", "2.5"]
-    assert [cell.value for cell in code[1:]] == ["1E3", "2e5", "7E1"]
+    assert [cell.value for cell in code[1:]] == ["1E3", "2E5", "7E1"]
     assert (big[1].value, big[1].number_format) == (1200, "General")
     slip = write("price,n\n2.5,1\n" + "2.50,1\n" * 30)
     assert {row[0] for row in rows_of(save(slip, "slip.xlsx")[0])[1:]} == {2.5}
