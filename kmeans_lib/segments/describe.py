@@ -8,6 +8,7 @@ import pandas as pd
 
 from kmeans_lib.segments.features import common_levels
 from kmeans_lib.segments.roles import FEW_VALUES
+from kmeans_lib.segments.rules import Rules as Rules  # where 2.0.0's pickles look for it
 
 Trait = tuple[str, str]  # a (column, "") of numbers, or a (column, category)
 SAMPLE = 20_000

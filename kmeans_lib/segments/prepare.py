@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_lib.segments import features
+from kmeans_lib.segments.features import Feature as Feature  # where 2.0.0's pickles look for it
 from kmeans_lib.segments.roles import DRIVES, LEFT_OUT, Role, find_place, repeated_people
 from kmeans_lib.tables.names import counted
 from kmeans_lib.tables.reading import Table

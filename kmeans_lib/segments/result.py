@@ -26,6 +26,9 @@ from kmeans_lib.tables.saving import save_table
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+# The layout of a pickle. Those from 2.0.0 have no version, and lack what follows from the rest.
+PICKLE_VERSION = 2
+
 
 class ClusteredTable:
     """What :func:`~kmeans_lib.cluster_table` found. Segments are numbered from 0, largest first.
@@ -78,20 +81,14 @@ class ClusteredTable:
         self.labelled, moved = model.with_clusters(table.given, clusters)
 
         drives = self.preparation.role == DRIVES
-        self.features = list(drives.index[drives])
-        self.skipped = self.preparation.why[~drives].to_dict()
         self.values = rows.values[rows.drivers].set_axis(drives.index[drives].rename(None), axis=1)
-        self.offset, self.scale = np.array([(each.offset, each.scale) for each in rows.features]).T
 
         self.description = described = Description(rows.values, self.labels, rows.drivers)
-        names, self.medians = described.names(), described.medians
-        self.mixes = described.typical.drop("", level=1, errors="ignore")
-        self.separation = described.separation
+        names = described.names()
         self.notes = list(dict.fromkeys(rows.notes + described.cautions() + moved))
         sample = described.sample[rows.drivers]
         self.rules = find_rules(sample, self.labels[described.rows], names)
         segments = pd.RangeIndex(self.k, name="cluster")
-        self.sizes = pd.Series(np.bincount(self.labels), segments, name="rows")
         self.stability = pd.Series(standing.stability, segments, name="stability")
         self.profiles = self.values.apply(_profile, args=(self.labels,)).set_axis(segments)
 
@@ -101,13 +98,35 @@ class ClusteredTable:
         self.typical = self.labelled.iloc[rows.values.index[typical]]
         self.model = model.SegmentModel(
             names=names,
-            shares=(self.sizes / len(self.labels)).tolist(),
+            shares=(np.bincount(self.labels) / len(self.labels)).tolist(),
             features=rows.features,
             centres=standing.centres.tolist(),
             reach=1.2 * float(np.quantile(remote, 1 - model.BEYOND)),  # new rows fit a little worse
             gaps=rows.gaps.mean().to_dict(),
             formats={name: table.formats[name] for name in rows.drivers if name in table.formats},
         )
+        self._summarise()
+
+    def _summarise(self) -> None:
+        """Set the attributes that follow from the others."""
+        self.k, self.features, described = len(self.profiles), list(self.profiles), self.description
+        self.sizes = pd.Series(np.bincount(self.labels), self.profiles.index, name="rows")
+        self.skipped = self.preparation.why[self.preparation.role != DRIVES].to_dict()
+        self.offset, self.scale = np.array([(f.offset, f.scale) for f in self.model.features]).T
+        self.medians, self.separation = described.medians, described.separation
+        self.mixes = described.typical.drop("", level=1, errors="ignore")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_version": PICKLE_VERSION}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if (version := state.pop("_version", 1)) > PICKLE_VERSION:
+            raise ValueError("This result was saved by a later kmeans_lib. Upgrade to load it.")
+        vars(self).update(state)
+        if version == 1:
+            self.labels = self.labelled["cluster"].dropna().to_numpy(dtype=int)
+            self.description.drivers = list(map(str, self.profiles))
+            self._summarise()
 
     @property
     def names(self) -> dict[int, str]:
