@@ -24,7 +24,10 @@ def test_a_pickled_result_opens_whole(tmp_path):
     rows = old.labelled.drop(columns="cluster")
     new = pickle.loads(pickle.dumps(cluster_table(rows)))
     assert vars(old).keys() == vars(new).keys()
-    assert old.sizes.tolist() == [20, 20, 13, 7] and old.features == new.features == ["age", "spend"]
+    assert old.sizes.tolist() == [20, 20, 13, 7] and old.features == new.features == [
+        "age",
+        "spend",
+    ]
     assert old.predict(rows).tolist() == old.labels.tolist()
     assert str(old.choice).startswith("k = 4") and "segment 3" in str(old.rules)
     old.rename({0: "Regulars"}).report(tmp_path / "report.html")
