@@ -42,8 +42,8 @@ class Description:
         # Ranks, so that one huge value does not make a trait.
         self.ranks = self.sample.apply(lambda trait: trait if trait.name[1] else trait.rank())
         groups = (self.ranks - self.ranks.mean()).groupby(labels[self.rows])
-        # Each segment's lead over the whole table, in standard deviations.
-        self.contrast = (groups.mean() / self.ranks.std(ddof=0)).fillna(0).T
+        # Each segment's lead over the whole table, in standard deviations. A gap adds no lead.
+        self.contrast = (groups.sum() / self.ranks.std(ddof=0)).fillna(0).T / groups.size()
         between = (groups.mean() ** 2 * groups.count()).sum().groupby(level=0, sort=False).sum()
         total = (self.ranks.var(ddof=0) * self.ranks.count()).groupby(level=0, sort=False).sum()
         self.separation = (between / total).fillna(0).sort_values(ascending=False, kind="stable")
@@ -95,7 +95,9 @@ class Description:
             return f"{words}: {trait[1]}"
         if exact:
             return f"{words} about {readable(self.typical.loc[trait, segment])}"
-        return f"{'high' if self.contrast.loc[trait, segment] > 0 else 'low'} {words}"
+        leads = self.contrast.loc[trait]
+        middling = (leads / leads[segment]).max() > 2  # another segment goes twice as far that way
+        return f"{'fairly ' if middling else ''}{'high' if leads[segment] > 0 else 'low'} {words}"
 
 
 def _each_trait(values: pd.DataFrame) -> Iterator[tuple[Trait, pd.Series]]:

@@ -72,9 +72,8 @@ def finding(result: Any) -> list[str]:
 
 def summary(result: Any) -> str:
     """The HTML that a notebook shows."""
-    html = _render("summary.html", result, notes=result.notes)
     # MathJax takes what lies between two dollar signs for a formula, unless a tag parts them.
-    return html.replace("$", "<span>$</span>")
+    return _render("summary.html", result, notes=result.notes).replace("$", "<span>$</span>")
 
 
 def page(result: Any, rows: bool) -> str:
@@ -112,9 +111,8 @@ def _render(template: str, result: Any, **more: Any) -> str:
 def _trait(result: Any, column: str, level: str) -> dict[str, Any]:
     """One trait's figure in each segment and in the whole table, as text."""
     figures = result.description.typical.loc[column, level]
-    spread = figures.max() - figures.min()
     leads = result.description.contrast.loc[column, level].clip(-1.5, 1.5)
-    texts = [_percent(x) if level else readable(x, spread) for x in figures]
+    texts = [_percent(x) if level else readable(x, figures.max() - figures.min()) for x in figures]
     if result.preparation.why.get(column) == "years":
         texts = [text.replace(",", "") for text in texts]
     return {
@@ -142,8 +140,7 @@ def _comparison(result: Any, driving: bool) -> list[dict[str, Any]]:
 def _map(result: Any) -> dict[str, Any]:
     """Dots in a picture 600 wide, to one scale, and a place for each segment's number."""
     rows, xy, kept = result.flatten(MOST_DOTS)
-    labels = result.labels[rows]
-    extent = np.ptp(xy, axis=0)
+    labels, extent = result.labels[rows], np.ptp(xy, axis=0)
     zoom = 1 / (max(extent / [560, 360]) or 1)
     xy = ((xy - xy.min(axis=0) - [extent[0] / 2, 0]) * zoom + [300, 20]).round()
     return {

@@ -73,7 +73,7 @@ class ClusteredTable:
 
     def __init__(self, rows: Prepared, standing: Standing) -> None:
         table, self.source, self.standardised = rows.table, rows.table.source, rows.standardise
-        self.k, self.labels, self.points = len(standing.centres), standing.labels, standing.points
+        self.labels, self.points = standing.labels, standing.points
         self.evidence, self.choice = standing.evidence, standing.choice
         self.candidates, self.preparation = standing.candidates, rows.account()
         remote = model.remoteness(rows.features, rows.z, standing.centres[self.labels])
@@ -86,9 +86,8 @@ class ClusteredTable:
         self.description = described = Description(rows.values, self.labels, rows.drivers)
         names = described.names()
         self.notes = list(dict.fromkeys(rows.notes + described.cautions() + moved))
-        sample = described.sample[rows.drivers]
-        self.rules = find_rules(sample, self.labels[described.rows], names)
-        segments = pd.RangeIndex(self.k, name="cluster")
+        self.rules = find_rules(described.sample[rows.drivers], self.labels[described.rows], names)
+        segments = pd.RangeIndex(len(names), name="cluster")
         self.stability = pd.Series(standing.stability, segments, name="stability")
         self.profiles = self.values.apply(_profile, args=(self.labels,)).set_axis(segments)
 
@@ -176,6 +175,8 @@ class ClusteredTable:
     def report(self, path: FilePath, *, rows: bool = True, overwrite: bool = False) -> None:
         """Write one self-contained HTML page. With ``rows=False`` it shows no row of the data."""
         page, file = report.page(self, rows), Path(path).expanduser()
+        if file.suffix.lower() in (".pdf", ".docx", ".pptx", ".xlsx"):
+            raise ValueError("The report is a web page: end its name in .html. It prints to PDF.")
         write_text(file, page, overwrite=overwrite, kind="report", source=self.source)
 
     def save_model(self, path: FilePath, *, overwrite: bool = False) -> None:

@@ -32,7 +32,7 @@ IDENTIFIER = re.compile(
     r"^id\b|\b([up]?id|uuid|caseid|(?<!of )code|zip|zipcode|postcode|plz|sku|isbn|ean|ssn)( \d+)?$"
     rf"|^({PERSON}|order|invoice|product|item|store|row) ?{NUMBERED}$"
 )
-PHONE = re.compile(r"\b(phone|telephone|telefon|tel|mobile|fax|account)\b")
+PHONE = re.compile(rf"\b((tele)?phone|telefon|tel|fax)\b|\b(mobile|account)( {NUMBERED})?$")
 SERIAL = re.compile(r"(\b(no|nr|num|number|key|ref)|nummer)$|^(index|idx|row|#|unnamed 0|)$")
 AMOUNT = re.compile(
     "income|salary|wage|price|cost|spend|sales|revenue|amount|balance|value|pop| of "
@@ -42,7 +42,7 @@ CODED = re.compile(r"(^|\b(?<!per ))(category|group|type|region|channel|class|la
 YEAR = re.compile(
     r"\b(?<!per )(year|yr|born|birth|built|joined|since|season|cohort|año|année)\b|jahr"
 )
-DATE_NAME = re.compile(r"\b(date|datum|timestamp|datetime|dob|joined|created|updated)\b")
+DATE_NAME = re.compile(r"\b(?<!\bto )(date|datum|timestamp|datetime|dob|joined|created|updated)\b")
 DATE = re.compile(
     r"(?i)\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b|\d{4}-\d\d$|\d{1,2}:\d\d"
     r"|(\d{1,2}[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ,.-]+\d"
@@ -171,8 +171,7 @@ def _mere_name(name: str, whole: pd.Series, counts: np.ndarray, numbers: pd.Data
     like_20240131 = low >= 1900_00_00 and high <= 2100_00_00 and (whole % 10_000 <= 1231).all()
     if like_20240131 or (DATE_NAME.search(name) and low >= 10_000):
         return "dates or times"
-    # Row numbers count upwards, perhaps with gaps where rows were deleted.
-    if (n >= 5 and (steps == 1).all()) or (n >= 20 and (steps > 0).all() and high - low < 2 * n):
+    if n >= 5 and (steps == 1).all():
         return "row numbers"
     if low == 1 and high > 100 and (steps >= 0).all() and len(counts) > 0.9 * high:
         return "identifiers: a running number"
@@ -180,19 +179,20 @@ def _mere_name(name: str, whole: pd.Series, counts: np.ndarray, numbers: pd.Data
         return ""
     crowded = n * n > 10 * (high - low)  # measurements would repeat, 99 times in 100
     one_length = low >= 10_000 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    coded = n >= 20 and (crowded or one_length and (low >= 1e8 or _drawn_by_lot(whole, numbers)))
+    coded = n >= 20 and (crowded or one_length and _drawn_by_lot(whole, numbers))
     why = "identifiers: a different whole number in every row"
     return why if coded or SERIAL.search(name) else ""
 
 
 def _drawn_by_lot(whole: pd.Series, numbers: pd.DataFrame) -> bool:
-    """Are the numbers spread evenly, and unrelated to every other column?"""
-    some = whole.iloc[:: len(whole) // 5000 + 1]
+    """Are they evenly spread and unrelated to the rest? Very long numbers need less proof."""
+    n = len(some := whole.iloc[:: len(whole) // 5000 + 1])
     others = numbers.loc[some.index].drop(columns=whole.name).rank()
     related = others.loc[:, others.nunique() > 1].corrwith(some.rank()).abs()
     even = stats.kstest(some, "uniform", (some.min(), np.ptp(some))).pvalue > 0.01
-    # By chance, a correlation has a standard error of 1 / sqrt(n).
-    return len(related) > 0 and even and not (related > 3.5 / np.sqrt(len(some))).any()
+    even &= some.std() > np.ptp(some) / 4  # 0.29 if even; in few rows, that test passes a bell too
+    alone = not any(related > 3.5 / np.sqrt(n))  # by chance, the standard error is 1 / sqrt(n)
+    return (alone or n >= 100) if some.min() >= 1e8 else (alone and even and len(related) > 0)
 
 
 def find_place(values: pd.DataFrame) -> list[str]:

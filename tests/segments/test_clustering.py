@@ -152,3 +152,22 @@ def test_a_name_holds_for_most_of_its_segment():
     table["status"] = ["single", "single", "wed", "wed", "wed"] * 10 + ["wed"] * 50
     names = cluster_table(table, k=2, k_max=2, columns=list(table)).names
     assert sorted(names.values()) == ["High age, status: wed", "Low age"]
+
+
+def test_a_middle_segment_is_not_called_high():
+    table = pd.DataFrame({"beds": np.r_[10:11:50j, 20:21:30j, 30:31:20j]})
+    names = cluster_table(table, k=3, k_max=3).names
+    assert list(names.values()) == ["Low beds", "Fairly high beds", "High beds"]
+
+
+def test_a_few_rows_do_not_speak_for_a_segment_of_gaps():
+    hours = np.r_[35:45:60j, [5, 6], [np.nan] * 38]
+    table = pd.DataFrame({"age": np.r_[30:40:60j, 70:80:40j], "hours": hours})
+    result = cluster_table(table, k=2, k_max=2, columns="age")
+    assert result.description.traits(1, driving=False) == []
+
+
+def test_a_report_is_not_passed_off_as_a_pdf(gym, tmp_path):
+    with pytest.raises(ValueError, match="html"):
+        gym.report(tmp_path / "report.pdf")
+    assert not any(tmp_path.iterdir())

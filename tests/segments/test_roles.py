@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from kmeans_lib import cluster_table
 from kmeans_lib.segments.roles import repeated_people
@@ -16,7 +17,7 @@ FIVE_DIGITS = 10_000 + RNG.choice(90_000, N, replace=False)
     ("name", "values", "role", "reason"),
     [
         ("n", np.arange(N), "left out", "row numbers"),
-        ("n", np.delete(np.arange(N + 2), [5, 9]), "left out", "row numbers"),
+        ("n", np.delete(np.arange(N + 2), [5, 9]), "left out", "identifiers"),
         ("n", RNG.permutation(N), "left out", "identifiers"),
         ("Customer", FIVE_DIGITS, "left out", "identifiers"),
         ("Kundennummer", FIVE_DIGITS, "left out", "identifiers"),
@@ -58,6 +59,10 @@ def test_what_is_not_a_measurement_does_not_drive(name, values, role, reason):
         ("lines_of_code", RNG.choice(5000, N, replace=False)),
         ("income", FIVE_DIGITS),
         ("Einkommen", (30_000 + 2000 * blobs().x).round()),
+        ("mileage", stats.norm(50_000, 9000).ppf((RNG.permutation(N) + 0.5) / N).round()),
+        ("takings", (3e8 + 2e7 * blobs().x).round()),
+        ("mobile subscribers", (3e6 + 1e6 * blobs().x.abs()).round()),
+        ("sales to date", FIVE_DIGITS),
         ("phone calls", RNG.choice(1400, N, replace=False)),
         ("number of visits", np.sort(RNG.choice(1400, N, replace=False))),
         ("years", RNG.integers(0, 40, N)),
@@ -66,6 +71,11 @@ def test_what_is_not_a_measurement_does_not_drive(name, values, role, reason):
 )
 def test_whole_numbers_that_measure_something_drive(name, values):
     assert drivers(blobs().assign(**{name: values})) == ["x", "y", name]
+
+
+def test_many_long_numbers_are_identifiers_even_if_they_follow_a_column():
+    table = blobs(2)
+    assert drivers(table.assign(soci=(3e8 + 2e7 * table.x).round())) == ["x", "y"]
 
 
 def test_many_years_have_a_median_and_a_few_have_a_mix():
