@@ -1,6 +1,7 @@
 """What all the tests share: one browser, and repeatable Hypothesis runs."""
 
 import os
+from importlib import import_module
 
 import pytest
 from hypothesis import settings
@@ -16,6 +17,7 @@ settings.load_profile("repeatable")
 @pytest.fixture(scope="session", autouse=True)
 def one_thread_for_other_libraries():
     """Tests run side by side, and thousands of tiny fits would each wait for a busy core."""
+    import_module("sklearn.cluster")  # Only what is loaded can be limited.
     with threadpool_limits(1):
         yield
 

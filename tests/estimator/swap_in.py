@@ -21,9 +21,11 @@ def noting_use(function):
     return lambda *args, **kwargs: built.append(True) or function(*args, **kwargs)
 
 
-sklearn.cluster.KMeans = KMeans
-sklearn.cluster.k_means = noting_use(kmeans_lib.k_means)
-sklearn.cluster.kmeans_plusplus = noting_use(kmeans_lib.kmeans_plusplus)
+def pytest_configure():
+    """Not on import: our own suite imports this file too, and needs the real ones as oracles."""
+    sklearn.cluster.KMeans = KMeans
+    sklearn.cluster.k_means = noting_use(kmeans_lib.k_means)
+    sklearn.cluster.kmeans_plusplus = noting_use(kmeans_lib.kmeans_plusplus)
 
 
 @pytest.hookimpl

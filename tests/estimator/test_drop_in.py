@@ -20,6 +20,11 @@ ROOT = Path(__file__).parents[2]
 IRIS = load_iris().data
 
 
+def test_the_oracle_is_scikit_learns_own():
+    for oracle in cluster.KMeans, cluster.k_means, cluster.kmeans_plusplus:
+        assert oracle.__module__.startswith("sklearn.")
+
+
 def test_scikit_learns_own_tests_pass_or_are_explained(tmp_path):
     subprocess.run(
         [

@@ -33,6 +33,13 @@ WRITE = r"""(cell, source) => {
     field.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }"""
+# Told by the page when it is done, since polling would take longer than most cells do.
+RUN = """(cell, patience) => new Promise((finished, failed) => {
+  new MutationObserver(() => cell.dataset.state === "ran" && finished())
+    .observe(cell, { attributeFilter: ["data-state"] });
+  setTimeout(() => failed(new Error("The cell did not finish.")), patience);
+  cell.querySelector(".live-run").click();
+})"""
 SHOWN = """(cell, drawing) => [...cell.querySelector(".live-output").children]
   .map((piece) => piece.querySelector("svg") ? drawing : piece.textContent).join("")"""
 
@@ -85,8 +92,7 @@ def cells(phone):
 def run(cell, source=None):
     if source is not None:
         cell.evaluate(WRITE, source)
-    cell.locator(".live-run").dispatch_event("click")
-    expect(cell).to_have_attribute("data-state", "ran")
+    cell.evaluate(RUN, PATIENCE_MS)
     return cell.evaluate(SHOWN, DRAWING)
 
 
