@@ -99,6 +99,8 @@ def _as_floats(X: Any, name: str) -> np.ndarray:
         return np.asarray(array, dtype=dtype, order="C")
     except (ValueError, TypeError) as error:
         kind = TypeError if isinstance(error, TypeError) else ValueError
+        if hasattr(X, "select_dtypes"):
+            name += f", in {list(X.select_dtypes(exclude=['number', 'bool']))},"
         raise kind(
             f"{name} holds text or other values that are not numbers ({error}). "
             "Drop those columns, or encode them as numbers."

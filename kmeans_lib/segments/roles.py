@@ -179,7 +179,8 @@ def _mere_name(name: str, whole: pd.Series, counts: np.ndarray, numbers: pd.Data
         return ""
     crowded = n * n > 10 * (high - low)  # measurements would repeat, 99 times in 100
     one_length = low >= 10_000 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    coded = n >= 20 and (crowded or one_length and _drawn_by_lot(whole, numbers))
+    sure = crowded and (n >= 50 or (steps > 0).all())  # a short, typed table may avoid repeats
+    coded = n >= 20 and (sure or (crowded or one_length) and _drawn_by_lot(whole, numbers))
     why = "identifiers: a different whole number in every row"
     return why if coded or SERIAL.search(name) else ""
 

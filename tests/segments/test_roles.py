@@ -137,3 +137,9 @@ def test_segments_that_only_repeat_a_column_are_pointed_out():
     table = pd.DataFrame({"x": np.random.default_rng(0).random(80), "flag": [0, 1] * 40})
     result = cluster_table(table, k=2, k_max=2, columns=["x", "flag"])
     assert "merely repeat 'flag'" in result.notes[0]
+
+
+def test_ages_that_never_repeat_in_a_short_table_are_a_measurement():
+    ages = np.random.default_rng(0).choice(np.arange(22, 61), 24, replace=False)
+    table = pd.DataFrame({"age": ages, "pay": 900.5 * ages + 500 * (ages % 5)})
+    assert cluster_table(table, k=2).features == ["age", "pay"]
