@@ -7,6 +7,8 @@ PYTEST := $(PY) -m pytest -n auto --maxprocesses 4
 # Notebooks and tests run side by side, so idle threads must sleep rather than spin.
 export OMP_WAIT_POLICY ?= passive
 export OPENBLAS_THREAD_TIMEOUT ?= 4
+# Dozens of processes import the same modules, and each would compile them again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book serve test test-core test-lowest lint lab refresh pdf bench assignments grade lock
 
@@ -28,13 +30,15 @@ test: .venv/has-test
 	$(BUILD)
 	$(PYTEST) -m browser --dist worksteal tests
 
-test-core: .venv/has-test
-	$(PYTEST) --dist worksteal tests/test_core.py tests/test_cosine.py tests/search tests/steps/test_steps.py tests/steps/test_hard_cases.py
-
-LOWEST := _build/lowest
 LIBRARY_TESTS := tests/test_core.py tests/test_cosine.py tests/test_silhouette.py tests/search tests/tables \
 	tests/segments tests/choosing tests/plots tests/estimator/test_ecosystem.py tests/estimator/test_stored.py \
-	 tests/steps/test_steps.py tests/steps/test_sized.py tests/steps/test_distributed.py
+	tests/steps/test_steps.py tests/steps/test_sized.py
+
+# The quick check of a change to the library.
+test-core: .venv/has-test
+	$(PYTEST) -q --dist worksteal -m "not browser" $(LIBRARY_TESTS) tests/steps/test_hard_cases.py
+
+LOWEST := _build/lowest
 
 # The library, with the lowest versions that pyproject.toml allows. They need Python 3.11.
 test-lowest: .venv/has-test
@@ -42,7 +46,7 @@ test-lowest: .venv/has-test
 	.venv/bin/uv pip compile --quiet --resolution lowest-direct --extra dask --extra sized pyproject.toml -o $(LOWEST)/versions.txt
 	.venv/bin/uv pip install --quiet --compile-bytecode --python $(LOWEST) -r $(LOWEST)/versions.txt -e . beautifulsoup4 hypothesis playwright pytest pytest-xdist
 	NUMBA_CACHE_DIR=$(LOWEST)/cache $(LOWEST)/bin/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not browser" \
-		--confcutdir tests -o addopts=--import-mode=importlib $(LIBRARY_TESTS)
+		--confcutdir tests -o addopts=--import-mode=importlib $(LIBRARY_TESTS) tests/steps/test_distributed.py
 
 lint: .venv/has-test
 	$(PY) -m ruff check && $(PY) -m ruff format --check

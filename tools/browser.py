@@ -14,7 +14,8 @@ def find_chromium() -> str | None:
 
 
 def launch(playwright: Playwright) -> Browser:
-    """A headless browser that makes no requests of its own."""
+    """A headless browser that makes no requests of its own, and can reach only this computer."""
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     return playwright.chromium.launch(
-        executable_path=find_chromium(), args=["--disable-background-networking"]
+        executable_path=find_chromium(), args=["--disable-background-networking", offline]
     )

@@ -39,7 +39,12 @@ def test_scikit_learns_own_tests_pass_or_are_explained(tmp_path):
         ]
         + ["-p", "no:cacheprovider", "--pyargs", "sklearn.cluster.tests.test_k_means"],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(ROOT), "OUTCOMES": str(tmp_path / "outcomes.json")},
+        env=os.environ
+        | {
+            "PYTHONPATH": str(ROOT),
+            "OMP_NUM_THREADS": "1",
+            "OUTCOMES": str(tmp_path / "outcomes.json"),
+        },
     )
     outcomes = json.loads((tmp_path / "outcomes.json").read_text())
     failed = {name.split("[")[0] for name, passed in outcomes.items() if not passed}

@@ -30,13 +30,14 @@ class Reader:
     faults: list = field(default_factory=list)
 
     def __post_init__(self):
-        self.page.route(lambda url: not url.startswith(self.home), self.refuse)
+        # Watched and not intercepted, which would switch off the browser's cache.
+        self.page.context.on("request", self.note)
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error}"))
         self.page.on("response", self.check)
 
-    def refuse(self, route):
-        self.faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def note(self, request):
+        if not request.url.startswith((self.home, "blob:", "data:")):
+            self.faults.append(f"outside request: {request.url}")
 
     def check(self, response):
         if response.status >= 400:

@@ -1,10 +1,12 @@
 """Python in the built pages, used in a browser that is allowed no outside request."""
 
+# The fixtures are imported, which ruff takes for a redefinition.
+# ruff: noqa: F811
+
 import os
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 from zipfile import ZipFile
 
 import nbformat
@@ -14,12 +16,10 @@ from playwright.sync_api import expect
 from tests.course.answers import right_answers
 from tests.site import live_cells
 from tests.site.live_cells import DRAWING, PAGES, squeezed
-from tools.notebooks import BOOK, SITE, code_cells, is_live
+from tests.site.reading import BUILT, Reader, reader, site, tab  # noqa: F401
+from tools.notebooks import BOOK, code_cells, is_live
 from tools.serve import serving
-from tools.web import MATHJAX
 
-# Set SITE=_build/preview/_build/html to try the pages of a preview.
-BUILT = Path(os.environ.get("SITE", SITE)).resolve()
 CHAPTER = "book/02-the-algorithm.html"
 LIVE_PAGES = [path for path in PAGES if live_cells.live_numbers(live_cells.read(path))]
 PATIENCE_MS = 120_000
@@ -57,20 +57,12 @@ def home(browser):
 
 @contextmanager
 def reading(browser, home, url, **options):
-    faults = []
     with browser.new_context(**options) as context:
         context.set_default_timeout(PATIENCE_MS)
-        context.route(
-            lambda address: not address.startswith(home),
-            lambda route: (faults.append(route.request.url), route.abort()),
-        )
-        # Typesetting takes as long as starting Python, and test_site.py has seen to it.
-        context.route(f"**/{MATHJAX}", lambda route: route.fulfill(body=""))
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.goto(home + url)
-        yield page
-    assert faults == []
+        own = Reader(context.new_page(), home)
+        own.page.goto(home + url)
+        yield own.page
+    assert own.faults == []
 
 
 @pytest.fixture(scope="module")
@@ -105,22 +97,23 @@ def typed_into_boxes(source):
 
 
 @pytest.mark.parametrize("path", LIVE_PAGES, ids=lambda path: path.stem)
-def test_every_live_cell_and_exercise(browser, home, path):
+def test_every_live_cell_and_exercise(home, reader, path):
     stored = live_cells.read(path)
     numbers = live_cells.live_numbers(stored)
-    with reading(browser, home, f"book/{path.stem}.html") as page:
-        expect(page.locator(".cell.live")).to_have_count(len(numbers))
-        cells = dict(zip(numbers, page.locator(".cell.live").all(), strict=True))
-        for number, cell in cells.items():
-            shown, expected = run(cell), live_cells.stored_text(stored[number])
-            assert squeezed(shown) == squeezed(expected), f"{stored[number].source}\n\n{shown}"
-        for trial in live_cells.attempts(path):
-            if is_live(stored[trial.cell]):
-                cell = cells[trial.cell]
-                has_boxes = cell.locator(".live-boxes").count()
-                shown = run(cell, typed_into_boxes(trial.source) if has_boxes else trial.source)
-                assert all(words in shown for words in trial.expected), f"{trial.source}\n\n{shown}"
-                cell.locator(".live-reset").dispatch_event("click")
+    page = reader.open(f"book/{path.stem}.html")
+    expect(page.locator(".cell.live")).to_have_count(len(numbers))
+    cells = dict(zip(numbers, page.locator(".cell.live").element_handles(), strict=True))
+    for number, cell in cells.items():
+        shown, expected = run(cell), live_cells.stored_text(stored[number])
+        assert squeezed(shown) == squeezed(expected), f"{stored[number].source}\n\n{shown}"
+    for trial in live_cells.attempts(path):
+        if is_live(stored[trial.cell]):
+            cell = cells[trial.cell]
+            has_boxes = cell.query_selector(".live-boxes")
+            shown = run(cell, typed_into_boxes(trial.source) if has_boxes else trial.source)
+            assert all(words in shown for words in trial.expected), f"{trial.source}\n\n{shown}"
+            cell.evaluate("(cell) => cell.querySelector('.live-reset').click()")
+    assert reader.faults == []
 
 
 def test_an_endless_loop_can_be_stopped_and_python_runs_again(cells):

@@ -88,6 +88,13 @@ def test_the_checks_notice_a_damaged_page(reader):
     }
 
 
+def test_an_outside_request_fails_and_is_noticed(reader):
+    page = reader.open("book/homework.html")
+    outside = reader.home.replace("127.0.0.1", "localhost") + "index.html"
+    assert page.evaluate("(url) => fetch(url, {mode: 'no-cors'}).then(() => 0, () => 1)", outside)
+    assert reader.faults == [f"outside request: {outside}"]
+
+
 def test_the_book_has_ten_figures_that_move(site):
     figures = [figure for url in PAGES for figure in parsed(url).select(".kmeans-figure")]
     assert sum(bool(figure.select("script")) for figure in figures) >= 10
