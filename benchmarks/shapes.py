@@ -1,9 +1,11 @@
 """The inputs that the fitting benchmarks run on."""
 
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.datasets import load_iris, load_sample_image, make_blobs
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances_argmin
 
 from kmeans_lib import KMeans
@@ -48,6 +50,7 @@ def photo(k: int, dtype: str = "float64") -> Shape:
 def load_compiled(X: Any) -> None:
     """Get past the wait for the compiler, as someone who fits such data often has."""
     cache.EARNED = 0
+    warnings.simplefilter("ignore", ConvergenceWarning)  # on Dask's workers too
     if is_large(X[:12_000], 100):
         for weights in None, 2:
             KMeans(100, max_iter=3, random_state=0).fit(X[:12_000], sample_weight=weights)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_lib import core
-from kmeans_lib.batches import TABLE_SIZE, in_batches, in_parts
+from kmeans_lib.batches import in_batches
 from kmeans_lib.distances import TINY, from_tables, pair_distances
 from kmeans_lib.lazy import once
 
@@ -47,6 +47,9 @@ class Tally:
         n, d = self.X.shape
         both: Any = sum(in_batches(add_up, n, 2 * d + min(k, FEW_CENTRES * d)))
         return both[:, :d] + both[:, d:]
+
+    def means(self, found: core.Assignment) -> np.ndarray:
+        return core.update(found.sums, found.counts, found.centres)
 
     def errors(self, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
         if self.X.size <= TINY:
@@ -100,10 +103,7 @@ class TalliedAssignment(core.Assignment):
 
     @once
     def means(self) -> np.ndarray:
-        """A few clusters at a time, since the centres of text are large."""
-        (k, d), given = self.centres.shape, (self.sums, self.counts, self.centres)
-        found = in_parts(lambda j: core.update(*(a[j] for a in given)), k, TABLE_SIZE // d + 1)
-        return np.concatenate(found)
+        return self.tally.means(self)
 
     @property
     def errors(self) -> np.ndarray:  # type: ignore[override]

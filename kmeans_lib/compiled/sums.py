@@ -5,10 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_lib.batches import in_parts
+from kmeans_lib.batches import TABLE_SIZE, in_parts, thread_count
 from kmeans_lib.compiled.jit import compiled, inlined
 from kmeans_lib.compiled.measure import PASS_SIZE, ROW_COST, own_distances
 from kmeans_lib.compiled.rows import rows_where
+from kmeans_lib.core import LAST_DIGIT, Assignment
+
+# Threads share the clusters if rows are this wide, and there are this many values to add.
+SHARED_WIDTH, SHARED_VALUES = 32, 50_000
 
 
 @inlined
@@ -32,14 +36,30 @@ def changed_rows(labels: np.ndarray, before: np.ndarray) -> np.ndarray:
 @compiled
 def move_rows(
     X: np.ndarray, weights: np.ndarray, labels: np.ndarray, rows: np.ndarray, sign: float,
-    sums: np.ndarray, lost: np.ndarray,
+    low: int, high: int, sums: np.ndarray, lost: np.ndarray,
 ) -> None:  # fmt: skip
-    """Add the ``rows`` to their clusters, or with a ``sign`` of -1 take them away."""
+    """Add the ``rows`` to their clusters, or with a ``sign`` of -1 take them away.
+
+    Only clusters in ``range(low, high)`` are touched.
+    """
     for i in rows:
         j, weight = np.uint32(labels[i]), sign * weights[i] if len(weights) else sign
-        for f in range(X.shape[1]):
-            add_value(weight * X[i, f], j, f, sums, lost)
-        add_value(weight, j, X.shape[1], sums, lost)
+        if low <= j < high:
+            for f in range(X.shape[1]):
+                add_value(weight * X[i, f], j, f, sums, lost)
+            add_value(weight, j, X.shape[1], sums, lost)
+
+
+@compiled
+def read_means(sums: np.ndarray, lost: np.ndarray, centres: np.ndarray, means: np.ndarray) -> None:
+    """:func:`kmeans_lib.core.update` in one pass, which matters for the large centres of text."""
+    d = centres.shape[1]
+    for j in range(len(centres)):
+        count = sums[j, d] + lost[j, d]
+        for f in range(d):
+            mean, centre = (sums[j, f] + lost[j, f]) / count, centres[j, f]
+            moved = count > 0 and abs(mean - centre) > LAST_DIGIT * abs(centre)
+            means[j, f] = mean if moved else centre
 
 
 class RunningTally:
@@ -57,6 +77,12 @@ class RunningTally:
 
     def sums(self, labels: np.ndarray, k: int) -> np.ndarray:
         return np.add(*self._updated(labels, k)[:, :, :-1])
+
+    def means(self, found: Assignment) -> np.ndarray:
+        (k, d), means = found.centres.shape, np.empty(found.centres.shape)
+        tables = *self._updated(found.labels, k), found.centres, means
+        in_parts(lambda some: read_means(*(t[some] for t in tables)), k, TABLE_SIZE // d + 1)
+        return means
 
     def errors(self, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
         errors, size = np.empty(len(labels)), PASS_SIZE // (self.X.shape[1] + ROW_COST) + 1
@@ -81,7 +107,9 @@ class RunningTally:
                 self._move(start, rows, labels, 1.0)
                 self._move(start, rows, before, -1.0)
             # Values of very different sizes can leave a trace, which would pass for a point.
-            self._tables[:, np.add(*self._tables[:, :, -1]) < self._lightest / 2] = 0
+            counts = self._tables[0, :, -1] + self._tables[1, :, -1]
+            if counts.min() < self._lightest / 2:
+                self._tables[:, counts < self._lightest / 2] = 0
         self._labels, self._expected = labels, (None, None, {})
         return self._tables
 
@@ -91,4 +119,9 @@ class RunningTally:
         return [(0, changed_rows(labels, before))]
 
     def _move(self, start: int, rows: np.ndarray, labels: np.ndarray, sign: float) -> None:
-        move_rows(self.X[start:], self.weights[start:], labels[start:], rows, sign, *self._tables)
+        k, d = self._tables.shape[1], self.X.shape[1]
+        points = self.X[start:], self.weights[start:], labels[start:], rows, sign
+        # A cluster belongs to one thread, so its points are always added in the same order.
+        shared = d >= SHARED_WIDTH and len(rows) * d > SHARED_VALUES
+        size = -(-k // thread_count()) if shared else k
+        in_parts(lambda own: move_rows(*points, own.start, own.stop, *self._tables), k, size)
