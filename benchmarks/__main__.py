@@ -6,8 +6,8 @@ import sys
 import time
 
 NAMES = [
-    "lloyd", "search", "embeddings", "specialists", "first_fit", "methods", "memory", "growth",
-    "scale", "chart", "choosing", "tables", "segments", "page", "photograph", "grading",
+    "lloyd", "search", "small", "embeddings", "specialists", "first_fit", "methods", "memory",
+    "growth", "scale", "chart", "choosing", "tables", "segments", "page", "photograph", "grading",
 ]  # fmt: skip
 RUN = """
 import warnings
