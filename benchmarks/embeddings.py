@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.ticker import LogLocator, NullFormatter
 from sklearn.cluster import KMeans as SklearnKMeans
 from superkmeans import SuperKMeans
 
@@ -68,6 +69,8 @@ def compare(name: str, X: np.ndarray, k: int, ax: Any) -> list[object]:
         for number, (peer, point) in enumerate(ends.items(), start=1):
             ax.plot(*point, label=peer, linestyle="", markersize=9, **cluster_style(number))
         ax.set(title=name, xscale="log", xlabel="seconds", ylabel="inertia")
+        ax.xaxis.set(major_locator=LogLocator(subs=(1, 3)), minor_formatter=NullFormatter())
+        ax.xaxis.set_major_formatter("{x:g}")
 
     seeding = race({"ours": partial(kmeans_plusplus, X, k, random_state=0)}, 1)["ours"]
     lloyd = race({"ours": partial(KMeans(k, init=seeding.result[0]).fit, X)}, 1)["ours"]
