@@ -5,21 +5,17 @@ import time
 from playwright.sync_api import Locator, sync_playwright
 
 from benchmarks.timing import header, row
-from tools.browser import launch
+from tools.browser import RUN_CELL, launch
 from tools.notebooks import SITE
 from tools.serve import serving
 
-RUN = """(cell) => new Promise((finished) => {
-  new MutationObserver(() => cell.dataset.state === "ran" && finished())
-    .observe(cell, { attributes: true });
-  cell.querySelector(".live-run").click();
-})"""
+PATIENCE_MS = 120_000
 
 
 def seconds_to_run(cell: Locator) -> float:
     """The time from the click until the cell has shown all of its output."""
     start = time.perf_counter()
-    cell.evaluate(RUN)
+    cell.evaluate(RUN_CELL, PATIENCE_MS)
     seconds = time.perf_counter() - start
     if errors := cell.locator(".live-error").all_inner_texts():
         raise RuntimeError(errors[0])

@@ -6,6 +6,13 @@ from playwright.sync_api import Browser, Playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 NO_CHROMIUM = f"This needs Chromium, and none of {', '.join(NAMES)} is on PATH."
+# Runs a live cell. The page says when it is done, since polling would outlast most cells.
+RUN_CELL = """(cell, patience) => new Promise((finished, failed) => {
+  new MutationObserver(() => cell.dataset.state === "ran" && finished())
+    .observe(cell, { attributeFilter: ["data-state"] });
+  setTimeout(() => failed(new Error("The cell did not finish.")), patience);
+  cell.querySelector(".live-run").click();
+})"""
 
 
 def find_chromium() -> str | None:

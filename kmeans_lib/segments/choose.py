@@ -9,6 +9,7 @@ from sklearn.impute import KNNImputer
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans_lib.choosing import Choice, choose_k
+from kmeans_lib.choosing.elbow import count_distinct
 from kmeans_lib.choosing.rule import CLEAR, FAR, QUIET, SHARP, TINY, TINY_SHARE
 from kmeans_lib.search import k_means
 from kmeans_lib.segments.features import EXTREME, to_points
@@ -41,7 +42,7 @@ class Standing:
     def __init__(self, rows: Prepared, k: int | None, k_max: int, rng: Generator) -> None:
         self.points = points = to_points(rows.features, rows.z)
         X = _sample(points, rows.standardise, rng)
-        if (distinct := _distinct(X)) < (k or 2):
+        if (distinct := count_distinct(X, max(k or 2, MOST_SEGMENTS))) < (k or 2):
             raise ValueError(
                 f"The driving columns have only {counted(distinct, 'different row')}, "
                 f"too few for {k or 2} segments. Lower k, or choose other columns."
@@ -108,12 +109,8 @@ def _natural(choice: Choice, X: np.ndarray, columns: np.ndarray, rng: Generator)
     return found.bend
 
 
-def _distinct(X: np.ndarray) -> int:
-    return len({row.tobytes() for row in X + 0.0})
-
-
 def _quick(X: np.ndarray, k: int, rng: Generator, refine: bool = False) -> tuple:
-    k = min(k, _distinct(X))
+    k = count_distinct(X, limit=k)
     return k_means(X, k, n_init=1 if refine else 4, refine=refine, tol=1e-3, random_state=rng)
 
 
@@ -153,7 +150,7 @@ def _fit(X: np.ndarray, k: int, fewest: float, rng: Generator) -> np.ndarray:
     for _ in range(4):
         centres, labels, _ = k_means(X, k, random_state=rng)
         stray = np.bincount(labels)[labels] < fewest
-        if not stray.any() or _distinct(X := X[~stray]) < k:
+        if not stray.any() or count_distinct(X := X[~stray], k) < k:
             break
     return centres
 

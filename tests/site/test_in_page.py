@@ -17,6 +17,7 @@ from tests.course.answers import right_answers
 from tests.site import live_cells
 from tests.site.live_cells import DRAWING, PAGES, squeezed
 from tests.site.reading import BUILT, Reader, reader, site, tab  # noqa: F401
+from tools.browser import RUN_CELL
 from tools.notebooks import BOOK, code_cells, is_live
 from tools.serve import serving
 
@@ -33,13 +34,6 @@ WRITE = r"""(cell, source) => {
     field.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }"""
-# Told by the page when it is done, since polling would take longer than most cells do.
-RUN = """(cell, patience) => new Promise((finished, failed) => {
-  new MutationObserver(() => cell.dataset.state === "ran" && finished())
-    .observe(cell, { attributeFilter: ["data-state"] });
-  setTimeout(() => failed(new Error("The cell did not finish.")), patience);
-  cell.querySelector(".live-run").click();
-})"""
 SHOWN = """(cell, drawing) => [...cell.querySelector(".live-output").children]
   .map((piece) => piece.querySelector("svg") ? drawing : piece.textContent).join("")"""
 
@@ -84,7 +78,7 @@ def cells(phone):
 def run(cell, source=None):
     if source is not None:
         cell.evaluate(WRITE, source)
-    cell.evaluate(RUN, PATIENCE_MS)
+    cell.evaluate(RUN_CELL, PATIENCE_MS)
     return cell.evaluate(SHOWN, DRAWING)
 
 
